@@ -1,0 +1,88 @@
+"""A trained model on disk: `model.json` and `weights.safetensors` in one folder."""
+
+import hashlib
+import json
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+from safetensors import SafetensorError
+from safetensors.numpy import load, save
+
+from spans_model.base_encoder import BaseEncoder
+from spans_model.errors import ModelError
+
+FORMAT = 1
+CONFIG_FILE = "model.json"
+WEIGHTS_FILE = "weights.safetensors"
+FILES = (CONFIG_FILE, WEIGHTS_FILE)
+SHIPPED = Path(__file__).parent / "shipped"
+
+
+@dataclass(frozen=True)
+class Thresholds:
+    """A text gets spans only if its score and its likeliest token pass the first two."""
+
+    score: float = 0.0
+    peak: float = 0.5
+    # Tokens are marked down to this share of the likeliest one's probability.
+    share_of_peak: float = 0.7
+
+
+@dataclass(frozen=True)
+class ModelConfig:
+    base: BaseEncoder
+    adapter_rank: int
+    window_tokens: int
+    thresholds: Thresholds = Thresholds()
+    training: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Artefact:
+    config: ModelConfig
+    weights: dict[str, np.ndarray]
+
+    @classmethod
+    def read(cls, model: str | Path) -> Self:
+        """Read a shipped model by name, or any model from its folder."""
+        folder = locate(model)
+        try:
+            fields = json.loads((folder / CONFIG_FILE).read_bytes())
+            if (found := fields.pop("format")) != FORMAT:
+                raise ModelError(f"The model in {folder} has format {found}. Upgrade Toxmark.")
+            weights = (folder / WEIGHTS_FILE).read_bytes()
+            if hashlib.sha256(weights).hexdigest() != fields.pop("weights_checksum"):
+                raise ValueError(f"{WEIGHTS_FILE} does not match its checksum")
+            fields["base"] = BaseEncoder(**fields["base"])
+            fields["thresholds"] = Thresholds(**fields["thresholds"])
+            return cls(ModelConfig(**fields), load(weights))
+        except (OSError, ValueError, KeyError, TypeError, SafetensorError) as error:
+            raise ModelError(f"The model in {folder} is damaged: {error}") from error
+
+    def write(self, folder: Path) -> None:
+        weights = save(self.weights)
+        fields = {
+            "format": FORMAT,
+            "weights_checksum": hashlib.sha256(weights).hexdigest(),
+            **asdict(self.config),
+        }
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / WEIGHTS_FILE).write_bytes(weights)
+        (folder / CONFIG_FILE).write_text(json.dumps(fields, indent=2) + "\n", encoding="utf-8")
+
+    def fingerprint(self) -> str:
+        """Equal for artefacts whose networks compute the same thing."""
+        return hashlib.sha256(self.config.base.checksum.encode() + save(self.weights)).hexdigest()
+
+
+def locate(model: str | Path) -> Path:
+    shipped = sorted(path.parent.name for path in SHIPPED.glob(f"*/{CONFIG_FILE}"))
+    folder = SHIPPED / model if model in shipped else Path(model)
+    if not (folder / CONFIG_FILE).is_file():
+        raise ModelError(
+            f"There is no model '{model}'. Give a shipped one ({', '.join(shipped)}) "
+            f"or a folder that holds {CONFIG_FILE}."
+        )
+    return folder

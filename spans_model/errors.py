@@ -1,0 +1,2 @@
+class ModelError(Exception):
+    """A model cannot be found, fetched, read or trained. The message says what to do."""

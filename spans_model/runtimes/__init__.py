@@ -1,0 +1,42 @@
+"""The engines that run a network: ONNX Runtime on a CPU, torch on a GPU."""
+
+import ctypes
+import sys
+from collections.abc import Sequence
+from typing import Protocol
+
+import numpy as np
+
+from spans_model.artefact import Artefact
+
+# Tag emissions and kind logits, padded to (rows, tokens, n), and a toxicity logit per row.
+Outputs = tuple[np.ndarray, np.ndarray, np.ndarray]
+
+
+class Runtime(Protocol):
+    description: str
+    batch_tokens: int
+
+    def __call__(self, rows: Sequence[Sequence[int]]) -> Outputs: ...
+
+
+def open_runtime(artefact: Artefact, threads: int | None) -> Runtime:
+    if _has_gpu():
+        from spans_model.runtimes.gpu import TorchRuntime
+
+        return TorchRuntime(artefact, "cuda")
+
+    from spans_model.runtimes.cpu import OnnxRuntime
+
+    return OnnxRuntime(artefact, threads)
+
+
+def _has_gpu() -> bool:
+    # Asking the driver first keeps torch out of the memory of a machine without a GPU.
+    try:
+        ctypes.CDLL("nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1")
+    except OSError:
+        return False
+    import torch
+
+    return torch.cuda.is_available()

@@ -1,0 +1,1 @@
+"""Training, from public data (a recipe) or from a live model (fine-tuning)."""
