@@ -1,0 +1,1 @@
+"""The Django app: everything that people and programs talk to."""

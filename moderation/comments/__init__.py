@@ -1,0 +1,1 @@
+"""Comments as received, and what a model predicted for them."""

@@ -1,0 +1,19 @@
+from rest_framework import serializers
+
+from moderation.comments.models import Comment, Prediction
+from moderation.reviews.serializers import ReviewSerializer
+
+
+class PredictionSerializer(serializers.ModelSerializer):
+    class Meta:
+        model = Prediction
+        fields = ["id", "model", "score", "spans"]
+
+
+class CommentSerializer(serializers.ModelSerializer):
+    prediction = PredictionSerializer(source="entry.prediction")
+    review = ReviewSerializer(source="entry.review")
+
+    class Meta:
+        model = Comment
+        fields = ["id", "text", "upload", "line", "columns", "prediction", "review"]

@@ -1,0 +1,1 @@
+"""Model versions, retraining runs, and the gate between them."""

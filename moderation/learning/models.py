@@ -1,0 +1,56 @@
+from django.db import models
+from django.db.models import ExpressionWrapper, Q
+
+UNFINISHED = Q(finished_at__isnull=True)
+
+
+class ModelVersion(models.Model):
+    """A trained model. Its files never change."""
+
+    name = models.CharField(max_length=100)
+    live = models.BooleanField(default=False)
+    parent = models.ForeignKey("self", models.PROTECT, null=True)
+    folder = models.CharField(max_length=200, help_text="In the file storage.")
+    base_folder = models.CharField(max_length=200, help_text="The base encoder, kept with it.")
+    base_checksum = models.CharField(max_length=64)
+    recipe = models.JSONField()
+    last_review = models.BigIntegerField(null=True, help_text="Its data: reviews up to this id.")
+    scores = models.JSONField(default=dict)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["live"], condition=Q(live=True), name="one_live_model")
+        ]
+
+
+class Run(models.Model):
+    class Kind(models.TextChoices):
+        RETRAIN = "retrain"
+
+    class State(models.TextChoices):
+        QUEUED = "queued"
+        RUNNING = "running"
+        PROMOTED = "promoted"
+        REJECTED = "rejected"
+        FAILED = "failed"
+
+    kind = models.CharField(max_length=16, choices=Kind)
+    started_by = models.ForeignKey("moderation.User", models.PROTECT, null=True)
+    state = models.CharField(max_length=16, choices=State, default=State.QUEUED)
+    progress = models.FloatField(default=0)
+    message = models.TextField(blank=True, help_text="What it is doing, or how it ended.")
+    result = models.JSONField(null=True, help_text="Both models' scores on held-out reviews.")
+    candidate = models.OneToOneField(ModelVersion, models.PROTECT, null=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+    heartbeat_at = models.DateTimeField(null=True)
+    finished_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                ExpressionWrapper(UNFINISHED, models.BooleanField()),
+                condition=UNFINISHED,
+                name="one_unfinished_run",
+            )
+        ]

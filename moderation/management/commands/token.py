@@ -1,0 +1,35 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.core.management import BaseCommand, CommandError
+from knox.models import AuthToken
+
+from moderation.accounts.models import Role, User
+from moderation.management.migrating import migrate_quietly
+
+
+class Command(BaseCommand):
+    help = "Print a new API token for a user, who is created if missing."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("name")
+        parser.add_argument(
+            "--role", choices=Role.values, help="Set the user's role. A new user is a moderator."
+        )
+
+    def handle(self, *args: Any, name: str, role: str | None, **options: Any) -> None:
+        migrate_quietly()
+        user = User.objects.filter(username=name).first()
+        if user is None:
+            user = User(username=name)
+            user.set_unusable_password()
+        user.role = role or user.role
+        try:
+            user.full_clean()
+        except ValidationError as error:
+            raise CommandError(" ".join(error.messages)) from error
+        user.save()
+        _, token = AuthToken.objects.create(user)
+        self.stderr.write(f"A new token for {name} ({user.role}), shown only now:", str)
+        self.stdout.write(token)

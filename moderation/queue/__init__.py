@@ -1,0 +1,1 @@
+"""What waits for a moderator, in which order, and who holds it."""

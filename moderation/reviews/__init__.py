@@ -1,0 +1,1 @@
+"""What moderators decided, and the gold data that follows from it."""

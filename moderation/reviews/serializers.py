@@ -1,0 +1,40 @@
+from typing import Any
+
+from rest_framework import serializers
+
+from moderation.fields import IdField
+from moderation.reviews.models import Decision, Review
+from spans_model.spans import KINDS, Span
+
+MOST_SPANS = 10_000
+
+
+class ReviewSerializer(serializers.ModelSerializer):
+    moderator = serializers.CharField(source="moderator.username")
+
+    class Meta:
+        model = Review
+        fields = [
+            "id", "comment", "moderator", "prediction", "spans", "decision", "reason", "seconds",
+            "supersedes", "created_at",
+        ]  # fmt: skip
+
+
+class SpanInput(serializers.Serializer):
+    start = serializers.IntegerField()
+    end = serializers.IntegerField()
+    kind = serializers.ChoiceField(KINDS, allow_null=True, default=None)
+
+    def validate(self, attrs: dict[str, Any]) -> Span:
+        return Span(**attrs)
+
+
+class ReviewInput(serializers.Serializer):
+    """The arguments of `submit_review`, from the page or the API."""
+
+    comment = IdField(source="comment_id")
+    spans = serializers.ListField(child=SpanInput(), max_length=MOST_SPANS)
+    decision = serializers.ChoiceField(Decision.choices)
+    reason = serializers.CharField(max_length=200, allow_blank=True, default="")
+    prediction = IdField(source="prediction_id", allow_null=True, default=None)
+    supersedes = IdField(source="supersedes_id", allow_null=True, default=None)

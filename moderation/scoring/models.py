@@ -1,0 +1,9 @@
+from django.db import models
+
+
+class Heartbeat(models.Model):
+    """The last word from a scoring worker."""
+
+    worker = models.CharField(max_length=300, primary_key=True)
+    seen_at = models.DateTimeField()
+    problem = models.TextField(blank=True, help_text="Why it cannot score; empty when it can.")

@@ -1,0 +1,1 @@
+"""Files of comments: reading, importing, progress."""
