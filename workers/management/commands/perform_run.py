@@ -1,0 +1,20 @@
+import os
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.management import BaseCommand
+
+
+class Command(BaseCommand):
+    help = "Carry out a claimed run. The training worker calls this."
+    requires_system_checks: list[str] = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("run_id", type=int)
+
+    def handle(self, *args: Any, run_id: int, **options: Any) -> None:
+        # Scoring and reviewing come first.
+        os.nice(10)
+        from workers.retraining import Retraining
+
+        Retraining(run_id).perform()

@@ -1,0 +1,86 @@
+"""Move model versions between Django's file storage and memory."""
+
+import shutil
+import uuid
+from collections.abc import Iterable
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from django.core.files import File
+from django.core.files.storage import default_storage
+from django.db import IntegrityError, transaction
+
+from moderation.learning.models import ModelVersion
+from spans_model import ModelError, artefact, base_encoder
+from spans_model.artefact import Artefact
+
+FIRST_MODEL = "fast"
+
+
+def live_version() -> ModelVersion:
+    """On a new site, this installs the first model."""
+    live = ModelVersion.objects.filter(live=True)
+    if not live.exists():
+        _install_first_model()
+    return live.get()
+
+
+def save_version(model: Artefact, base_folder: str, **fields: Any) -> ModelVersion:
+    """The files are stored before the row, so a version that exists is whole."""
+    with TemporaryDirectory() as local:
+        model.write(Path(local))
+        folder = _store(Path(local), artefact.FILES, "models")
+    try:
+        with transaction.atomic():
+            return ModelVersion.objects.create(
+                folder=folder,
+                base_folder=base_folder,
+                base_checksum=model.config.base.checksum,
+                recipe=model.config.training,
+                **fields,
+            )
+    except IntegrityError:
+        _delete(folder, artefact.FILES)
+        raise
+
+
+def read_version(version: ModelVersion) -> Artefact:
+    """Read a version, and put its base encoder in the cache without asking the hub."""
+    try:
+        with TemporaryDirectory() as local:
+            _retrieve(version.folder, artefact.FILES, Path(local))
+            model = Artefact.read(Path(local))
+        model.config.base.fetch(lambda to: _retrieve(version.base_folder, base_encoder.FILES, to))
+    except (OSError, ModelError) as error:
+        raise ModelError(f"Cannot read model {version.pk} ({version.folder}): {error}") from error
+    return model
+
+
+def _install_first_model() -> None:
+    model = Artefact.read(FIRST_MODEL)
+    base_folder = _store(model.config.base.fetch(), base_encoder.FILES, "encoders")
+    try:
+        save_version(model, base_folder, name=FIRST_MODEL, live=True)
+    except IntegrityError:
+        # Another process installed it first.
+        _delete(base_folder, base_encoder.FILES)
+
+
+def _store(local: Path, files: Iterable[str], under: str) -> str:
+    folder = f"{under}/{uuid.uuid4().hex}"
+    for name in files:
+        with (local / name).open("rb") as stream:
+            default_storage.save(f"{folder}/{name}", File(stream))
+    return folder
+
+
+def _retrieve(folder: str, files: Iterable[str], local: Path) -> None:
+    for name in files:
+        with default_storage.open(f"{folder}/{name}") as source, (local / name).open("wb") as copy:
+            shutil.copyfileobj(source, copy)
+
+
+def _delete(folder: str, files: Iterable[str]) -> None:
+    for name in files:
+        default_storage.delete(f"{folder}/{name}")

@@ -1,0 +1,28 @@
+"""The command line of each process that makes up a site."""
+
+import sys
+
+from moderation.nudges import Work
+
+_PYTHON = [sys.executable, "-m"]
+_CELERY = [*_PYTHON, "celery", "--quiet", "--app", "workers.celery"]
+
+
+def site_commands(bind: str) -> dict[str, list[str]]:
+    return {
+        "The web server": [
+            *_PYTHON, "gunicorn", "moderation.wsgi", "--bind", bind, "--threads", "8",
+            "--log-level", "warning", "--graceful-timeout", "2", "--no-control-socket",
+        ],
+        "The live scorer": [*_PYTHON, "django", "scorer"],
+        "The scheduler": [*_CELERY, "beat", "--scheduler", "celery.beat:Scheduler"],
+        **{f"The {work} worker": _worker(work) for work in Work},
+    }  # fmt: skip
+
+
+def _worker(work: Work) -> list[str]:
+    # The solo pool does not fork, which CUDA would not survive.
+    return [
+        *_CELERY, "worker", "--queues", work.value, "--hostname", f"{work}@%h", "--pool", "solo",
+        "--without-gossip", "--without-mingle", "--without-heartbeat",
+    ]  # fmt: skip

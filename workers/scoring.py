@@ -1,0 +1,45 @@
+"""Score the backlog with the live model."""
+
+import os
+import socket
+import time
+
+from moderation.learning.registry import live_version_id
+from moderation.scoring import health
+from moderation.scoring.backlog import claim_batch, store_predictions
+from spans_model import ModelError
+from workers.live_model import LiveModel
+
+# A task ends this often, so that the worker can be stopped and notices a new model.
+TURN_SECONDS = 2
+
+
+class ScoringWorker:
+    def __init__(self) -> None:
+        self._name = f"{socket.gethostname()}:{os.getpid()}"
+        self._model = LiveModel()
+        self._has_reported = False
+
+    def score_for_a_while(self) -> bool:
+        """True if there may be more to score."""
+        if not self._has_reported:
+            self._has_reported = True
+            health.report(self._name, health.LOADING)
+        try:
+            model = self._model.get(live_version_id())
+        except ModelError as error:
+            health.report(self._name, f"{error} Comments wait unscored; Toxmark keeps trying.")
+            return False
+        health.report(self._name)
+
+        deadline = time.monotonic() + TURN_SECONDS
+        while batch := claim_batch(model.version_id):
+            predictions = model.tagger.predict(comment.text for comment in batch)
+            store_predictions(model.version_id, batch, predictions)
+            if time.monotonic() >= deadline:
+                return True
+        return live_version_id() != model.version_id
+
+    def sign_off(self) -> None:
+        if self._has_reported:
+            health.sign_off(self._name)
