@@ -1,6 +1,12 @@
 """Refusals that the rules raise. The API sends their message; pages show it."""
 
+from typing import Any
+
+from django.conf import settings
+from django.core.exceptions import RequestDataTooBig
 from rest_framework.exceptions import APIException
+from rest_framework.response import Response
+from rest_framework.views import exception_handler
 
 
 class Refusal(APIException):
@@ -17,3 +23,12 @@ class TooLarge(Refusal):
 
 class Unavailable(Refusal):
     status_code = 503
+
+
+def api_error_response(error: Exception, context: dict[str, Any]) -> Response | None:
+    """DRF's own handler leaves two kinds of bad JSON to Django, which answers in HTML."""
+    if isinstance(error, RequestDataTooBig):
+        error = TooLarge(f"A JSON body can be {settings.DATA_UPLOAD_MAX_MEMORY_SIZE >> 20} MB.")
+    elif isinstance(error, RecursionError):
+        error = Refusal("The JSON is nested too deeply.")
+    return exception_handler(error, context)

@@ -17,6 +17,7 @@ SECRET_KEY = env.str("TOXMARK_SECRET_KEY", "") or stored_secret_key(DATA_DIR)
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("TOXMARK_ALLOWED_HOSTS", default=[])]
 SCORER_ADDRESS = env.str("TOXMARK_SCORER_ADDRESS", str(DATA_DIR / "scorer.sock"))
 SCORING_THREADS = env.int("TOXMARK_SCORING_THREADS", None)
+FIRST_MODEL = env.str("TOXMARK_FIRST_MODEL", "fast")
 
 INSTALLED_APPS = [
     "moderation",
@@ -96,6 +97,7 @@ REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["knox.auth.TokenAuthentication"],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
     "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
+    "EXCEPTION_HANDLER": "moderation.errors.api_error_response",
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
 }
 
@@ -106,6 +108,7 @@ if CELERY_BROKER_URL == "filesystem://localhost":
     CELERY_BROKER_TRANSPORT_OPTIONS = {"folder": str(DATA_DIR / "broker"), "polling_interval": 0.05}
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_IGNORE_RESULT = True
+CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = True
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1

@@ -52,6 +52,8 @@ class LiveModel:
         from workers.model_store import live_version, read_version
 
         version = live_version()
+        if self.loaded and self.loaded.version_id == version.pk:
+            return self.loaded
         tagger = Tagger(read_version(version), settings.SCORING_THREADS)
         logger.info("Loaded model %s (%s).", version.pk, tagger.runtime.description)
         return Loaded(version.pk, tagger)

@@ -7,6 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from django.conf import settings
 from django.core.files import File
 from django.core.files.storage import default_storage
 from django.db import IntegrityError, transaction
@@ -14,8 +15,6 @@ from django.db import IntegrityError, transaction
 from moderation.learning.models import ModelVersion
 from spans_model import ModelError, artefact, base_encoder
 from spans_model.artefact import Artefact
-
-FIRST_MODEL = "fast"
 
 
 def live_version() -> ModelVersion:
@@ -58,10 +57,10 @@ def read_version(version: ModelVersion) -> Artefact:
 
 
 def _install_first_model() -> None:
-    model = Artefact.read(FIRST_MODEL)
+    model = Artefact.read(settings.FIRST_MODEL)
     base_folder = _store(model.config.base.fetch(), base_encoder.FILES, "encoders")
     try:
-        save_version(model, base_folder, name=FIRST_MODEL, live=True)
+        save_version(model, base_folder, name=Path(settings.FIRST_MODEL).name, live=True)
     except IntegrityError:
         # Another process installed it first.
         _delete(base_folder, base_encoder.FILES)
@@ -84,3 +83,4 @@ def _retrieve(folder: str, files: Iterable[str], local: Path) -> None:
 def _delete(folder: str, files: Iterable[str]) -> None:
     for name in files:
         default_storage.delete(f"{folder}/{name}")
+    default_storage.delete(folder)

@@ -10,7 +10,7 @@ from workers.supervisor import die_with_parent
 def train_next() -> None:
     fail_silent_runs()
     if run_id := claim_run():
-        command = [sys.executable, "-m", "django", "perform_run", str(run_id)]
+        command = [sys.executable, "-Pm", "django", "perform_run", str(run_id)]
         status = subprocess.run(command, check=False, preexec_fn=die_with_parent).returncode
         # This changes nothing if the child saw the run to its end.
         fail_run(run_id, f"Training was stopped (status {status}). The live model is unchanged.")

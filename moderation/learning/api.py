@@ -20,8 +20,8 @@ class ModelVersionSerializer(serializers.ModelSerializer):
     class Meta:
         model = ModelVersion
         fields = [
-            "id", "name", "live", "parent", "base_checksum", "recipe", "last_review", "scores",
-            "created_at",
+            "id", "name", "live", "parent", "folder", "base_checksum", "recipe", "last_review",
+            "scores", "created_at",
         ]  # fmt: skip
 
 

@@ -1,6 +1,7 @@
 """The engines that run a network: ONNX Runtime on a CPU, torch on a GPU."""
 
 import ctypes
+import os
 import sys
 from collections.abc import Sequence
 from typing import Protocol
@@ -8,6 +9,9 @@ from typing import Protocol
 import numpy as np
 
 from spans_model.artefact import Artefact
+
+# ONNX Runtime reports its use to Microsoft unless this is set before it loads.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 # Tag emissions and kind logits, padded to (rows, tokens, n), and a toxicity logit per row.
 Outputs = tuple[np.ndarray, np.ndarray, np.ndarray]

@@ -31,7 +31,11 @@ class OnnxRuntime:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         self._session = onnxruntime.InferenceSession(
-            folder / GRAPH_FILE, options, providers=["CPUExecutionProvider"]
+            folder / GRAPH_FILE,
+            options,
+            providers=["CPUExecutionProvider"],
+            # The fused kernel is several times slower than the two that it replaces.
+            disabled_optimizers=["SkipLayerNormFusion"],
         )
         self._pool = ThreadPoolExecutor(threads or _usable_cores())
 
@@ -62,7 +66,7 @@ def _export(artefact: Artefact, folder: Path) -> None:
     with TemporaryDirectory(dir=folder) as model:
         artefact.write(Path(model))
         child = subprocess.run(
-            [sys.executable, "-m", "spans_model.runtimes.export", model, folder / GRAPH_FILE],
+            [sys.executable, "-Pm", "spans_model.runtimes.export", model, folder / GRAPH_FILE],
             capture_output=True,
             text=True,
             check=False,

@@ -27,7 +27,7 @@ RATER_KINDS = {
 @dataclass(frozen=True)
 class PublicData:
     training: list[Example]
-    # Toxic comments with their agreed spans (possibly none), and comments that nobody minded.
+    # Toxic comments with the spans most raters marked (possibly none), and comments that nobody minded.
     development_spans: dict[str, tuple[Span, ...]]
     development_clean: list[str]
 
@@ -35,26 +35,28 @@ class PublicData:
 def read_public_data(folder: Path, consensus_votes: int) -> PublicData:
     """`consensus_votes` is how many raters the agreed spans of a comment count for."""
     official = _official_spans(folder / "toxic_spans/tsd_train.csv")
-    development = _official_spans(folder / "toxic_spans/tsd_trial.csv")
+    trial = {row["text"] for row in _rows(folder / "toxic_spans/tsd_trial.csv")}
     # Test files are opened only to keep their texts out: the raters' files repeat them.
-    excluded = set(development) | {
+    excluded = {
         row["text"]
         for file in ("toxic_spans/tsd_test.csv", "civil_comments/eval.csv")
         for row in _rows(folder / file)
     }
 
-    training, development_clean = [], []
+    training, development, development_clean = [], {}, []
     for text, labellings in _raters_spans(folder / "toxic_spans/raters").items():
         if text in excluded:
             continue
-        consensus = official.get(text, _majority(labellings))
-        if _is_held_out(text, SPANS_HELD_OUT_ONE_IN):
-            development[text] = consensus
+        majority = _majority(labellings)
+        if text in trial or _is_held_out(text, SPANS_HELD_OUT_ONE_IN):
+            # Official labels often rest on one rater, and reward marking too much.
+            development[text] = majority
         else:
+            consensus = official.get(text, majority)
             training.append(Example(text, (*labellings, *[consensus] * consensus_votes)))
 
     for row in _rows(folder / "civil_comments/train.csv"):
-        if not row["toxic"] or row["text"] in excluded:
+        if not row["toxic"] or row["text"] in excluded or row["text"] in trial:
             continue
         toxic = float(row["toxic"]) == 1
         toxicity = float(row["toxicity"]) if row["toxicity"] else None

@@ -10,9 +10,13 @@ from spans_model.metrics import span_quality
 from spans_model.tagger import Tagger
 from spans_model.training.public_data import PublicData
 
+# The share of the task's test comments that have no span. Development F1 is weighted to match.
+SHARE_WITHOUT_SPANS = 0.2
 GRID = tuple(
     Thresholds(*values)
-    for values in product((0.3, 0.5, 0.7), (0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.5), (0.5, 0.6, 0.7))
+    for values in product(
+        (0.3, 0.5, 0.7), (0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5), (0.6, 0.7, 0.8)
+    )
 )
 
 
@@ -26,8 +30,12 @@ def choose_thresholds(
     allowed = []
     for thresholds in GRID:
         spans = [decode(*pair, thresholds).spans for pair in zip(texts, readings, strict=True)]
+        quality = span_quality(spans[: len(gold)], gold)
+        f1 = (1 - SHARE_WITHOUT_SPANS) * (quality.f1_toxic or 0) + SHARE_WITHOUT_SPANS * (
+            quality.f1_clean or 0
+        )
         figures = {
-            "f1": round(span_quality(spans[: len(gold)], gold).f1, 4),
+            "f1": round(f1, 4),
             "clean_highlighted": round(fmean(map(bool, spans[len(gold) :])), 4),
         }
         if figures["clean_highlighted"] <= clean_limit:
