@@ -1,0 +1,105 @@
+"""A real `toxmark serve`, driven over HTTP. The benchmarks and the tests both use it."""
+
+import os
+import re
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+from typing import Any, Self, TypeVar
+
+import psutil
+import requests
+
+TOXMARK = Path(sys.executable).with_name("toxmark")
+T = TypeVar("T")
+
+
+def wait_for(probe: Callable[[], T | None], seconds: float = 120, pause: float = 0.05) -> T:
+    deadline = time.monotonic() + seconds
+    while not (result := probe()):
+        if time.monotonic() > deadline:
+            raise TimeoutError(f"Still waiting after {seconds} seconds.")
+        time.sleep(pause)
+    return result
+
+
+class Site:
+    def __init__(self, folder: Path, environment: Mapping[str, str] | None = None) -> None:
+        # Never the operator's own database or broker, unless the caller names them.
+        self.environment = {
+            **os.environ,
+            "DJANGO_SETTINGS_MODULE": "moderation.settings",
+            "DATABASE_URL": "",
+            "REDIS_URL": "",
+            "TOXMARK_DATA_DIR": str(folder / "data"),
+            **(environment or {}),
+        }
+        self.log = folder / "serve.log"
+        self._http = requests.Session()
+
+    def __enter__(self) -> Self:
+        self._http.headers["Authorization"] = f"Token {self.token('robot', 'admin')}"
+        with self.log.open("w") as log:
+            self.process = subprocess.Popen(
+                [TOXMARK, "serve", "--port", "0"], env=self.environment, stdout=log, stderr=log
+            )
+        self.url = self.printed(r"Toxmark is at (\S+)/")
+        return self
+
+    def __exit__(self, *details: object) -> None:
+        self.process.send_signal(signal.SIGINT)
+        self.process.wait(30)
+
+    def command(self, *arguments: str) -> subprocess.CompletedProcess[str]:
+        return subprocess.run(
+            [TOXMARK, *arguments], env=self.environment, capture_output=True, text=True, check=False
+        )
+
+    def token(self, name: str, role: str) -> str:
+        result = self.command("token", name, "--role", role)
+        if result.returncode:
+            raise RuntimeError(result.stderr)
+        return result.stdout.split()[-1]
+
+    def printed(self, pattern: str) -> str:
+        return wait_for(lambda: re.search(pattern, self.log.read_text()))[1]
+
+    def processes(self) -> list[psutil.Process]:
+        supervisor = psutil.Process(self.process.pid)
+        return [supervisor, *supervisor.children(recursive=True)]
+
+    def wait_until_healthy(self) -> None:
+        wait_for(lambda: requests.get(f"{self.url}/healthz", timeout=60).ok, 300, pause=0.3)
+
+    def request(self, method: str, path: str, **options: Any) -> requests.Response:
+        url = path if path.startswith("http") else f"{self.url}/api/v1/{path}"
+        return self._http.request(method, url, timeout=60, **options)
+
+    def call(self, method: str, path: str, **options: Any) -> Any:
+        response = self.request(method, path, **options)
+        if not response.ok:
+            raise RuntimeError(f"{method} {path}: {response.status_code} {response.text}")
+        return response.json() if response.content else None
+
+    def upload(self, content: bytes) -> int:
+        return self.call("POST", "uploads/", files={"file": ("comments.csv", content)})["id"]
+
+    def ended(self, path: str, seconds: float = 300) -> dict[str, Any]:
+        """The upload or run at `path`, once nothing more will happen to it."""
+
+        def probe() -> dict[str, Any] | None:
+            reply = self.call("GET", path)
+            is_active = reply["state"] in ("queued", "importing", "scoring", "running")
+            return None if is_active else reply
+
+        return wait_for(probe, seconds, pause=0.2)
+
+    def comments(self, upload_id: int) -> Iterator[dict[str, Any]]:
+        path = f"comments/?upload={upload_id}"
+        while path:
+            page = self.call("GET", path)
+            yield from page["results"]
+            path = page["next"]

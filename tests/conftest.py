@@ -1,0 +1,84 @@
+import os
+import uuid
+from contextlib import contextmanager
+from urllib.parse import urlsplit
+
+import hypothesis
+import psycopg
+import pytest
+from knox.models import AuthToken
+from rest_framework.test import APIClient
+
+from benchmarks.site import Site
+from moderation.models import ModelVersion, User
+from spans_model import Tagger
+
+hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis.settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item, call):
+    report = yield
+    if report.skipped:
+        report.outcome, report.longrepr = "failed", f"Tests may not be skipped: {report.longrepr}"
+    return report
+
+
+@pytest.fixture(scope="session")
+def tagger():
+    return Tagger.load("fast")
+
+
+@pytest.fixture
+def person(db):
+    def get(name, role=None):
+        return User.objects.get_or_create(username=name, defaults={"role": role or name})[0]
+
+    return get
+
+
+@pytest.fixture
+def api(person):
+    """`api("lead")` calls as a lead; `api("second", "lead")` as another one."""
+
+    def client_for(name, role=None):
+        _, token = AuthToken.objects.create(person(name, role))
+        return APIClient(headers={"Authorization": f"Token {token}"})
+
+    return client_for
+
+
+@pytest.fixture
+def version(db):
+    return ModelVersion.objects.create(name="first", live=True, recipe={})
+
+
+@pytest.fixture(scope="session")
+def new_site(tmp_path_factory):
+    """Makes a site that is not yet started, on the database and broker under test."""
+
+    @contextmanager
+    def make(**environment):
+        with _scratch_database() as database_url:
+            services = {"DATABASE_URL": database_url, "REDIS_URL": os.environ["REDIS_URL"]}
+            site = Site(tmp_path_factory.mktemp("site"), services | environment)
+            yield site
+            if site.log.exists():
+                print(site.log.read_text())
+
+    return make
+
+
+@contextmanager
+def _scratch_database():
+    if not (server := os.environ["DATABASE_URL"]):
+        yield ""
+        return
+    name = f"test_{uuid.uuid4().hex}"
+    with psycopg.connect(server, autocommit=True) as connection:
+        connection.execute(f"CREATE DATABASE {name}")
+        try:
+            yield urlsplit(server)._replace(path=f"/{name}").geturl()
+        finally:
+            connection.execute(f"DROP DATABASE {name} WITH (FORCE)")

@@ -1,0 +1,48 @@
+import json
+import shutil
+from dataclasses import replace
+
+import pytest
+
+from spans_model import ModelError, Tagger
+from spans_model.artefact import Artefact, locate
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return shutil.copytree(locate("fast"), tmp_path / "model")
+
+
+def test_a_written_model_predicts_the_same(tagger, tmp_path):
+    Artefact.read("fast").write(tmp_path)
+    assert Tagger.load(str(tmp_path)).predict(["You fool"]) == tagger.predict(["You fool"])
+
+
+def test_an_unknown_name_lists_the_shipped_models():
+    with pytest.raises(ModelError, match=r"no model 'quick'.*fast"):
+        Tagger.load("quick")
+
+
+def test_one_changed_byte_is_noticed(folder):
+    weights = bytearray((folder / "weights.safetensors").read_bytes())
+    weights[-1] ^= 1
+    (folder / "weights.safetensors").write_bytes(weights)
+    with pytest.raises(ModelError, match="damaged"):
+        Tagger.load(folder)
+
+
+def test_a_later_format_is_refused(folder):
+    (folder / "model.json").write_text(json.dumps({"format": 2}))
+    with pytest.raises(ModelError, match="Upgrade Toxmark"):
+        Tagger.load(folder)
+
+
+def test_a_changed_base_encoder_is_refused_and_not_cached(tmp_path, monkeypatch):
+    base = Artefact.read("fast").config.base
+    real = base.fetch()
+    monkeypatch.setenv("TOXMARK_CACHE_DIR", str(tmp_path))
+    with pytest.raises(ModelError, match="checksum"):
+        replace(base, checksum="0" * 64).fetch(
+            lambda to: shutil.copytree(real, to, dirs_exist_ok=True)
+        )
+    assert not list(tmp_path.rglob("*.safetensors"))

@@ -1,0 +1,94 @@
+import os
+import subprocess
+import sys
+from itertools import pairwise
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from spans_model import Prediction, Tagger
+from spans_model.artefact import Artefact
+from spans_model.runtimes.gpu import TorchRuntime
+
+TEXTS = [
+    "You absolute idiot.",
+    "Thank you, that was a helpful and well argued article.",
+    "What a stupid plan. " + "The meeting is on Tuesday. " * 8,
+]
+
+
+def marked(tagger, text):
+    [prediction] = tagger.predict([text])
+    return [text[span.start : span.end] for span in prediction.spans]
+
+
+@pytest.mark.parametrize("model", ["fast", "accurate"])
+def test_marks_the_insult_and_leaves_the_compliment(model):
+    insult, compliment, _ = Tagger.load(model).predict(TEXTS)
+    assert [(span.start, span.end, span.kind) for span in insult.spans] == [(13, 18, "insult")]
+    assert insult.score > 0.8 > 0.2 > compliment.score
+    assert compliment.spans == ()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "😀😀 what an idiot",
+        "👩🏽‍🚀 what an idiot",
+        "what an ❤️idiot😀",
+        "İİİ what an idiot",
+        "cafe\u0301\r\n\r\n  what   an idiot",
+        "هذا what an idiot",
+        pytest.param("The weather is calm today. " * 740 + "What an idiot.", id="long"),
+    ],
+)
+def test_offsets_count_code_points_of_the_original(tagger, text):
+    assert marked(tagger, text) == ["idiot"]
+
+
+def test_a_span_keeps_its_last_combining_mark(tagger):
+    assert marked(tagger, "You are an idiot\u0301!") == ["idiot\u0301"]
+
+
+def test_texts_without_tokens(tagger):
+    assert tagger.predict(["", " \r\n", "\u200b"]) == [Prediction(0.0)] * 3
+    assert tagger.predict([]) == []
+
+
+def test_one_string_is_refused(tagger):
+    with pytest.raises(TypeError, match="list of texts"):
+        tagger.predict("idiot")
+
+
+pieces = st.one_of(st.sampled_from([" idiot ", "moron", " stupid", "\r\n", "😀"]), st.text())
+
+
+@given(st.lists(pieces, max_size=8).map("".join))
+def test_any_text_gives_ordered_spans_and_ignores_its_neighbours(tagger, text):
+    [alone] = tagger.predict([text])
+    assert tagger.predict([TEXTS[0], text, TEXTS[2]])[1] == alone
+    assert all(0 <= span.start < span.end <= len(text) for span in alone.spans)
+    assert all(left.end < right.start for left, right in pairwise(alone.spans))
+
+
+@pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=pytest.mark.gpu)])
+def test_half_precision_torch_agrees_with_the_default_runtime(tagger, device):
+    artefact = Artefact.read("fast")
+    half = Tagger(artefact, runtime=TorchRuntime(artefact, device))
+    for expected, found in zip(tagger.predict(TEXTS), half.predict(TEXTS), strict=True):
+        assert found.score == pytest.approx(expected.score, abs=0.05)
+        assert [(s.start, s.end) for s in found.spans] == [(s.start, s.end) for s in expected.spans]
+
+
+def test_cpu_scoring_loads_no_torch_and_starts_no_telemetry(tagger, tmp_path):
+    program = (
+        "import sys; from spans_model import Tagger; tagger = Tagger.load(); tagger.predict(['a'])"
+        "\nassert 'torch' not in sys.modules or tagger.runtime.description.startswith('cuda')"
+    )
+    # Telemetry would leave a device id and a session file in these folders.
+    folders = dict.fromkeys(["HOME", "XDG_CACHE_HOME", "TMPDIR"], str(tmp_path))
+    environment = {**os.environ, **folders}
+    del environment["ORT_DISABLE_TELEMETRY"]
+    subprocess.run([sys.executable, "-c", program], env=environment, check=True)
+    assert list(tmp_path.iterdir()) == []
