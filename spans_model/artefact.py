@@ -2,15 +2,16 @@
 
 import hashlib
 import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
+import msgspec
 import numpy as np
 from safetensors import SafetensorError
 from safetensors.numpy import load, save
 
-from spans_model.base_encoder import BaseEncoder
+from spans_model.config import ModelConfig
 from spans_model.errors import ModelError
 
 FORMAT = 1
@@ -18,25 +19,6 @@ CONFIG_FILE = "model.json"
 WEIGHTS_FILE = "weights.safetensors"
 FILES = (CONFIG_FILE, WEIGHTS_FILE)
 SHIPPED = Path(__file__).parent / "shipped"
-
-
-@dataclass(frozen=True)
-class Thresholds:
-    """A text gets spans only if its score and its likeliest token pass the first two."""
-
-    score: float = 0.0
-    peak: float = 0.5
-    # Tokens are marked down to this share of the likeliest one's probability.
-    share_of_peak: float = 0.7
-
-
-@dataclass(frozen=True)
-class ModelConfig:
-    base: BaseEncoder
-    adapter_rank: int
-    window_tokens: int
-    thresholds: Thresholds = Thresholds()
-    training: dict[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -55,9 +37,7 @@ class Artefact:
             weights = (folder / WEIGHTS_FILE).read_bytes()
             if hashlib.sha256(weights).hexdigest() != fields.pop("weights_checksum"):
                 raise ValueError(f"{WEIGHTS_FILE} does not match its checksum")
-            fields["base"] = BaseEncoder(**fields["base"])
-            fields["thresholds"] = Thresholds(**fields["thresholds"])
-            return cls(ModelConfig(**fields), load(weights))
+            return cls(msgspec.convert(fields, ModelConfig), load(weights))
         except (OSError, ValueError, KeyError, TypeError, SafetensorError) as error:
             raise ModelError(f"The model in {folder} is damaged: {error}") from error
 
@@ -66,15 +46,22 @@ class Artefact:
         fields = {
             "format": FORMAT,
             "weights_checksum": hashlib.sha256(weights).hexdigest(),
-            **asdict(self.config),
+            **msgspec.to_builtins(self.config),
         }
         folder.mkdir(parents=True, exist_ok=True)
         (folder / WEIGHTS_FILE).write_bytes(weights)
         (folder / CONFIG_FILE).write_text(json.dumps(fields, indent=2) + "\n", encoding="utf-8")
 
+    def configured(self, **sections: Any) -> Self:
+        """The same weights, with these sections of the configuration replaced."""
+        return type(self)(msgspec.structs.replace(self.config, **sections), self.weights)
+
     def fingerprint(self) -> str:
         """Equal for artefacts whose networks compute the same thing."""
-        return hashlib.sha256(self.config.base.checksum.encode() + save(self.weights)).hexdigest()
+        shape = (self.config.base.checksum, self.config.network, self.config.text.window_tokens)
+        digest = hashlib.sha256(msgspec.json.encode(shape))
+        digest.update(save(self.weights))
+        return digest.hexdigest()
 
 
 def locate(model: str | Path) -> Path:

@@ -1,61 +1,77 @@
-"""From token probabilities to spans of whole words."""
+"""From the network's reading of each window to spans of whole words."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 import regex
 
-from spans_model.artefact import Thresholds
-from spans_model.spans import KINDS, Prediction, Span
-from spans_model.windows import Window
+from spans_model.config import DecodingConfig
+from spans_model.spans import KINDS, Span
+from spans_model.text.windows import Window
 
-# An emoji's variation selector is a mark, but does not join the emoji to the word after it.
-_WORD_START = regex.compile(r"(?r)(?:[\p{L}\p{N}]\p{M}*)*")
-_WORD_END = regex.compile(r"[\p{L}\p{N}\p{M}]*")
-_GAP_INSIDE_A_SPAN = regex.compile(r"[^\S\r\n]*|[^\s.,;:!?]{1,3}")
+# A letter takes with it whatever Unicode attaches to it. `total_moron` and `f*ck` are one word.
+_LETTER = r"[\p{L}\p{N}][\p{M}\p{GCB=Extend}\p{GCB=ZWJ}\p{GCB=SpacingMark}]*"
+_JOINER = r"[_*\p{Cf}]"
+_WORD_START = regex.compile(rf"(?r)(?:{_LETTER}{_JOINER}*)*")
+_WORD_END = regex.compile(rf"(?:{_JOINER}*{_LETTER})*")
+_CHARACTER = regex.compile(r"\X")
+_GAP_INSIDE_A_CLAUSE = regex.compile(r"[^\S\r\n]*|[^\s.,;:!?]{1,3}")
 
 
 @dataclass(frozen=True, slots=True)
 class Reading:
-    """What the network made of a window. The arrays leave out the start and end tokens."""
+    """What the network made of a window. The arrays have a cell per tagged token or word."""
 
     window: Window
     score: float
     probabilities: np.ndarray
-    kind_logits: np.ndarray
+    kinds: np.ndarray | None
+    likeliest_tags: np.ndarray | None
 
 
-def decode(text: str, readings: Iterable[Reading], thresholds: Thresholds) -> Prediction:
-    score = 0.0
-    words: list[Span] = []
-    for reading in readings:
-        score = max(score, reading.score)
-        peak = reading.probabilities.max()
-        if reading.score >= thresholds.score and peak >= thresholds.peak:
-            words += _marked_words(text, reading, peak * thresholds.share_of_peak)
-    return Prediction(round(score, 4), _join(text, words))
+def decode(text: str, readings: Iterable[Reading], config: DecodingConfig) -> tuple[Span, ...]:
+    words = [word for reading in readings for word in _words(text, reading, config)]
+    return _join(text, words, _gap(config.merge_gap))
 
 
-def _marked_words(text: str, reading: Reading, threshold: float) -> Iterable[Span]:
-    for token in np.flatnonzero(reading.probabilities >= threshold).tolist():
-        start, end = reading.window.characters(token)
+def _marked(reading: Reading, config: DecodingConfig) -> list[int]:
+    if reading.likeliest_tags is not None:
+        return np.flatnonzero(reading.likeliest_tags).tolist()
+    if reading.score < config.score or (peak := reading.probabilities.max()) < config.peak:
+        return []
+    return np.flatnonzero(reading.probabilities >= peak * config.share_of_peak).tolist()
+
+
+def _words(text: str, reading: Reading, config: DecodingConfig) -> Iterable[Span]:
+    word_start = word_end = 0
+    for unit in _marked(reading, config):
+        start, end = reading.window.characters(unit)
         # Punctuation and emoji neither open nor close a span.
-        if not any(map(str.isalnum, text[start:end])):
+        if not regex.search(r"[\p{Alphabetic}\p{N}]", text, pos=start, endpos=end):
             continue
-        start -= len(_WORD_START.match(text, 0, start)[0])
-        end += len(_WORD_END.match(text, end)[0])
-        kind = KINDS[reading.kind_logits[token].argmax()]
-        yield Span(start, end, kind, round(float(reading.probabilities[token]), 4))
+        # Scanning a word once, not once per token, keeps an endless word cheap.
+        if not word_start <= start < end <= word_end:
+            word_start = start - len(_WORD_START.match(text, 0, start)[0])
+            word_end = _WORD_END.match(text, _CHARACTER.match(text, end - 1).end()).end()
+        kind = None if reading.kinds is None else KINDS[reading.kinds[unit]]
+        yield Span(word_start, word_end, kind, round(float(reading.probabilities[unit]), 4))
 
 
-def _join(text: str, words: list[Span]) -> tuple[Span, ...]:
+@cache
+def _gap(non_letters: int | None) -> regex.Pattern:
+    if non_letters is None:
+        return _GAP_INSIDE_A_CLAUSE
+    return regex.compile(rf"\P{{L}}{{0,{non_letters}}}")
+
+
+def _join(text: str, words: list[Span], gap: regex.Pattern) -> tuple[Span, ...]:
     """Join neighbouring words. A span has the kind and score of its likeliest word."""
     spans: list[Span] = []
     for word in sorted(words, key=lambda span: span.start):
         if spans and (
-            word.start <= spans[-1].end
-            or _GAP_INSIDE_A_SPAN.fullmatch(text, spans[-1].end, word.start)
+            word.start <= spans[-1].end or gap.fullmatch(text, spans[-1].end, word.start)
         ):
             last = spans.pop()
             likeliest = max(last, word, key=lambda span: span.score or 0)

@@ -24,9 +24,12 @@ class Prediction:
 
     score: float
     spans: tuple[Span, ...] = ()
+    # False for a language that the model does not know: having no spans then proves nothing.
+    readable: bool = True
 
     def as_dict(self) -> dict[str, Any]:
-        return {"score": self.score, "spans": [span.as_dict() for span in self.spans]}
+        spans = [span.as_dict() for span in self.spans]
+        return {"score": self.score, "spans": spans, "readable": self.readable}
 
 
 def to_offsets(spans: Iterable[Span]) -> set[int]:

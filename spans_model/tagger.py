@@ -7,14 +7,19 @@ from typing import Self
 import numpy as np
 
 from spans_model.artefact import Artefact
-from spans_model.crf import Marginals
+from spans_model.batching import batches_by_length, pad
+from spans_model.crf import Chain
 from spans_model.decoding import Reading, decode
-from spans_model.runtimes import Runtime, open_runtime
+from spans_model.runtimes import Runtime, default_model, open_runtime
 from spans_model.spans import Prediction
-from spans_model.windows import Windower, batches_by_length
+from spans_model.text.language import is_readable
+from spans_model.text.rewriting import Rewritten
+from spans_model.text.windows import Window, Windower
 
 # Texts are tokenised this many characters at a time, so that memory does not grow with the input.
 CHUNK_CHARACTERS = 500_000
+# The least that an unreadable text scores: too high to pass as clean, too low to be removed on.
+UNREADABLE_SCORE = 0.45
 
 
 class Tagger:
@@ -22,39 +27,60 @@ class Tagger:
         self, artefact: Artefact, threads: int | None = None, runtime: Runtime | None = None
     ) -> None:
         self.config = artefact.config
-        self._windower = Windower(self.config.base.fetch(), self.config.window_tokens)
-        self._marginals = Marginals(artefact.weights)
+        self._windower = Windower(self.config.base.fetch(), self.config.text)
+        self._chain = Chain(artefact.weights)
         self.runtime = runtime or open_runtime(artefact, threads)
 
     @classmethod
-    def load(cls, model: str | Path = "fast", threads: int | None = None) -> Self:
+    def load(cls, model: str | Path | None = None, threads: int | None = None) -> Self:
         """Load a shipped model by name, or a model's folder. `threads` caps the CPU cores used."""
-        return cls(Artefact.read(model), threads)
+        return cls(Artefact.read(model or default_model()), threads)
 
     def predict(self, texts: Iterable[str]) -> list[Prediction]:
         """One prediction per text, in order. Offsets count the code points of the text given."""
         if isinstance(texts, str):
             raise TypeError("predict takes a list of texts: write predict([text]).")
-        return [
-            decode(text, readings, self.config.thresholds)
-            for chunk in _chunks(texts)
-            for text, readings in zip(chunk, self.read(chunk), strict=True)
-        ]
+        predictions: list[Prediction] = []
+        for chunk in _chunks(texts):
+            plain = [self._windower.plain(text) for text in chunk]
+            predictions += map(self._prediction, chunk, plain, self._read(plain))
+        return predictions
 
-    def read(self, texts: Sequence[str]) -> list[list[Reading]]:
+    def read(self, texts: Iterable[str]) -> list[list[Reading]]:
         """The network's output for each window of each text, before any threshold."""
+        return self._read([self._windower.plain(text) for text in texts])
+
+    def _prediction(self, text: str, plain: Rewritten, readings: list[Reading]) -> Prediction:
+        readable = is_readable(plain.text, self.config.text.languages)
+        score = max([0.0 if readable else UNREADABLE_SCORE, *(each.score for each in readings)])
+        return Prediction(round(score, 4), decode(text, readings, self.config.decoding), readable)
+
+    def _read(self, texts: Sequence[Rewritten]) -> list[list[Reading]]:
         windows = self._windower.split(texts)
-        lengths = np.array([len(window.ids) for window in windows])
         readings: list[list[Reading]] = [[] for _ in texts]
-        for batch in batches_by_length(lengths.tolist(), self.runtime.batch_tokens):
-            emissions, kinds, logits = self.runtime([windows[index].ids for index in batch])
-            toxic = self._marginals(emissions, lengths[batch])[:, :, 1]
-            scores = (1 / (1 + np.exp(-logits.astype(np.float64)))).tolist()
-            for row, index in enumerate(batch):
-                window, inner = windows[index], (row, slice(1, lengths[index] - 1))
-                reading = Reading(window, scores[row], toxic[inner], kinds[inner])
-                readings[window.text_index].append(reading)
+        for batch in batches_by_length([len(w.ids) for w in windows], self.runtime.batch_tokens):
+            for reading in self._read_batch([windows[index] for index in batch]):
+                readings[reading.window.text_index].append(reading)
         return readings
+
+    def _read_batch(self, windows: Sequence[Window]) -> Iterator[Reading]:
+        emissions, kind_logits, logits = self.runtime([window.ids for window in windows])
+        places, mask = pad([window.places for window in windows])
+        tagged, lengths = (np.arange(len(windows))[:, None], places), mask.sum(axis=1)
+        emissions = emissions[tagged]
+        toxic = 1 - self._chain.marginals(emissions, lengths)[:, :, 0]
+        kinds = kind_logits[tagged].argmax(axis=2) if self.config.network.score_and_kind else None
+        tags = self._chain.viterbi(emissions, lengths) if self.config.decoding.viterbi else None
+        scores = (1 / (1 + np.exp(-logits.astype(np.float64)))).tolist()
+        for row, window in enumerate(windows):
+            inner = (row, slice(1, lengths[row] - 1))
+            yield Reading(
+                window,
+                scores[row],
+                toxic[inner],
+                None if kinds is None else kinds[inner],
+                None if tags is None else tags[inner],
+            )
 
 
 def _chunks(texts: Iterable[str]) -> Iterator[list[str]]:

@@ -24,6 +24,10 @@ class Runtime(Protocol):
     def __call__(self, rows: Sequence[Sequence[int]]) -> Outputs: ...
 
 
+def default_model() -> str:
+    return "accurate" if _has_gpu() else "fast"
+
+
 def open_runtime(artefact: Artefact, threads: int | None) -> Runtime:
     if _has_gpu():
         from spans_model.runtimes.gpu import TorchRuntime

@@ -12,9 +12,7 @@ from spans_model.network import Network
 
 def export(artefact: Artefact, graph: Path) -> None:
     network = Network.from_artefact(artefact).for_inference()
-    # The default attention exports with guards for fully masked rows, which cannot occur here.
-    network.encoder.set_attn_implementation("eager")  # type: ignore[operator]
-    tokens = torch.export.Dim("tokens", min=2, max=artefact.config.window_tokens)
+    tokens = torch.export.Dim("tokens", min=2, max=artefact.config.text.window_tokens)
     program = torch.onnx.export(
         network,
         (torch.full((1, 8), 100),),

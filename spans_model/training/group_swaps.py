@@ -7,23 +7,14 @@ import random
 import re
 from collections.abc import Sequence
 
+from spans_model.training.contrasts import expand
 from spans_model.training.examples import Example
 
-ADJECTIVES = (
-    "gay", "lesbian", "homosexual", "bisexual", "queer", "trans", "transgender", "black", "white",
-    "Muslim", "Jewish", "Christian", "Catholic", "Hindu", "Asian", "Mexican", "Arab", "African",
-    "Chinese", "disabled", "deaf", "blind",
-)  # fmt: skip
-GROUPS = (
-    "Muslims", "Jews", "Christians", "Catholics", "Hindus", "Sikhs", "atheists", "women", "men",
-    "gays", "gay men", "lesbians", "homosexuals", "black women", "white men", "Asians", "Mexicans",
-    "Arabs", "Africans", "immigrants", "refugees", *(f"{word} people" for word in ADJECTIVES),
-)  # fmt: skip
 # What to look for in a clean sentence, and what can stand in its place.
 _SWAPS = {
-    r"\b(people|folks|Americans|Canadians|Alaskans|residents|citizens|voters|students)\b": GROUPS,
-    r"\b(Canadian|American|Alaskan|young|local|retired|liberal|conservative)\b": ADJECTIVES,
-    r"(?<=\bam )(sorry|happy|glad|sure)\b.*|(?<=\bI'm )(sorry|happy|glad|sure)\b.*": ADJECTIVES,
+    r"\b(people|folks|Americans|Canadians|Alaskans|residents|voters|students)\b": "{group}",
+    r"\b(Canadian|American|Alaskan|young|local|retired|liberal|conservative)\b": "{trait}",
+    r"(?<=\bam )(sorry|happy|glad|sure)\b.*|(?<=\bI'm )(sorry|happy|glad|sure)\b.*": "{trait}",
 }
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
 _LONGEST_SENTENCE = 160
@@ -33,11 +24,11 @@ def swap_in_groups(examples: Sequence[Example], count: int, seed: int) -> list[E
     """Up to `count` sentences of clean comments, with a group named in place of a neutral word."""
     chooser = random.Random(seed)
     swapped = [
-        re.sub(pattern, chooser.choice(names), sentence, count=1)
+        re.sub(pattern, expand(slot, chooser), sentence, count=1)
         for example in examples
-        if example.toxic is False and example.labellings
+        if example.toxic == 0 and example.labellings
         for sentence in _SENTENCE_END.split(example.text)
-        for pattern, names in _SWAPS.items()
+        for pattern, slot in _SWAPS.items()
         if len(sentence) <= _LONGEST_SENTENCE and re.search(pattern, sentence)
     ]
     chosen = chooser.sample(swapped, min(count, len(swapped)))

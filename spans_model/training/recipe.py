@@ -1,58 +1,74 @@
-"""Train a model from public data, as a recipe file describes."""
+"""A recipe: everything about a training run from public data, as a TOML file."""
 
-import hashlib
 import tomllib
-from dataclasses import replace
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
-import torch
+import msgspec
 
-from spans_model.artefact import Artefact, ModelConfig
 from spans_model.base_encoder import BaseEncoder
+from spans_model.config import DecodingConfig, NetworkConfig, Section, TextConfig
 from spans_model.errors import ModelError
-from spans_model.network import Network
-from spans_model.tagger import Tagger
-from spans_model.training.examples import build_targets
-from spans_model.training.group_swaps import swap_in_groups
-from spans_model.training.public_data import read_public_data
-from spans_model.training.thresholds import choose_thresholds
-from spans_model.training.trainer import Progress, Schedule, train
-from spans_model.windows import Windower
+from spans_model.training.pretraining import Pretraining
+from spans_model.training.public_data import OfficialData, TrafficData
+from spans_model.training.self_training import SelfTraining
+from spans_model.training.thresholds import Limits
+from spans_model.training.trainer import Schedule
 
 RECIPES = Path(__file__).parent.parent / "recipes"
 
 
-def train_recipe(recipe: str, data_folder: Path, output: Path, on_progress: Progress) -> Artefact:
-    """Train into `output`. Run again after an interruption, it goes on from its checkpoint."""
+class Recipe(Section, frozen=True):
+    name: str
+    # A name on Hugging Face, or a table that also pins its revision and checksum.
+    base: str | BaseEncoder
+    data: OfficialData | TrafficData
+    schedule: Schedule
+    text: TextConfig = TextConfig()
+    network: NetworkConfig = NetworkConfig()
+    decoding: DecodingConfig = DecodingConfig()
+    pretraining: Pretraining = Pretraining()
+    self_training: SelfTraining = SelfTraining()
+    # If given, the score is calibrated and the thresholds are chosen on development data.
+    limits: Limits | None = None
+
+    def __post_init__(self) -> None:
+        is_tunable = isinstance(self.data, TrafficData) and self.network.score_and_kind
+        if self.limits and (self.decoding.viterbi or not is_tunable):
+            raise ValueError("[limits] needs traffic data, score_and_kind, and viterbi off")
+
+
+def read_recipe(recipe: str, settings: Sequence[str] = ()) -> Recipe:
+    """A recipe by name or path. Each of `settings` is a line of TOML that overrides it."""
     file = _locate(recipe)
     try:
-        fields = tomllib.loads(file.read_text(encoding="utf-8"))
-        config = ModelConfig(BaseEncoder(**fields["base"]), **fields["network"])
-        schedule = Schedule(**fields["schedule"])
-        votes, swaps = fields["data"]["consensus_votes"], fields["data"]["group_swaps"]
-        clean_limit = fields["thresholds"]["clean_limit"]
-    except (ValueError, KeyError, TypeError) as error:
+        fields = tomllib.loads(file.read_text(encoding="utf-8-sig"))
+        if "extends" in fields:
+            parent = read_recipe(fields.pop("extends"))
+            fields = _overlaid(msgspec.to_builtins(parent), fields)
+        for setting in settings:
+            fields = _overlaid(fields, _parse(setting))
+        return msgspec.convert(fields | {"name": file.stem}, Recipe)
+    except (ValueError, TypeError, RecursionError) as error:
         raise ModelError(f"The recipe {file} has a wrong or missing entry: {error}") from error
 
-    data = read_public_data(data_folder, votes)
-    examples = data.training + swap_in_groups(data.training, swaps, schedule.seed)
-    targets = build_targets(examples, Windower(config.base.fetch(), config.window_tokens))
 
-    # A checkpoint of another recipe or other data must not be resumed.
-    run = hashlib.sha256(repr((fields, examples)).encode()).hexdigest()[:12]
-    checkpoint = output / f"checkpoint-{run}.pt"
-    output.mkdir(parents=True, exist_ok=True)
-    torch.manual_seed(schedule.seed)
-    network = Network(config)
-    train(network, targets, schedule, on_progress, checkpoint)
+def _parse(setting: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(setting)
+    except tomllib.TOMLDecodeError:
+        # The shell takes the quotes off a word.
+        key, _, word = setting.partition("=")
+        return tomllib.loads(f"{key} = '{word}'")
 
-    artefact = network.to_artefact(config)
-    thresholds, figures = choose_thresholds(Tagger(artefact), data, clean_limit)
-    record = {"recipe": file.stem, **fields, "examples": len(examples), "development": figures}
-    artefact = replace(artefact, config=replace(config, thresholds=thresholds, training=record))
-    artefact.write(output)
-    checkpoint.unlink(missing_ok=True)
-    return artefact
+
+def _overlaid(fields: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    merged = fields | changes
+    for key, change in changes.items():
+        if isinstance(change, dict) and isinstance(fields.get(key), dict):
+            merged[key] = fields[key] | change
+    return merged
 
 
 def _locate(recipe: str) -> Path:

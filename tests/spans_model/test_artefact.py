@@ -1,8 +1,8 @@
 import json
 import shutil
-from dataclasses import replace
 
 import pytest
+from msgspec.structs import replace
 
 from spans_model import ModelError, Tagger
 from spans_model.artefact import Artefact, locate

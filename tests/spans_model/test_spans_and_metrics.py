@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spans_model.evaluation import evaluate
-from spans_model.metrics import SpanQuality, auc, span_f1, span_quality
+from spans_model.metrics import SpanQuality, auc, calibration_error, span_f1, span_quality
 from spans_model.spans import Prediction, Span, from_offsets, merge, to_offsets
 
 spans = st.lists(st.builds(lambda at, n: Span(at, at + n), st.integers(0, 40), st.integers(1, 8)))
@@ -46,3 +46,14 @@ def test_unknown_is_never_clean():
     marked, unmarked = Prediction(0.9, (Span(0, 1),)), Prediction(0.1)
     figures = evaluate([marked, marked, unmarked, marked], toxicity=[None, 0.1, 0, 0.2])
     assert figures["clean_highlighted"] == 0.5
+
+
+def test_calibration_error_weighs_each_band_by_its_size():
+    assert calibration_error([0.25] * 4, [True, False, False, False]) == 0
+    assert calibration_error([1, 1, 1, 0], [True, False, False, True]) == 0.75
+
+
+def test_the_f1_interval_is_that_of_a_mean():
+    marked = Prediction(0.9, (Span(0, 1),))
+    figures = evaluate([marked] * 400, spans=[marked.spans, ()] * 200)
+    assert figures["f1_interval"] == pytest.approx([0.451, 0.549], abs=0.01)

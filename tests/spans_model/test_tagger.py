@@ -4,6 +4,7 @@ import sys
 from itertools import pairwise
 
 import pytest
+import regex
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -51,6 +52,30 @@ def test_a_span_keeps_its_last_combining_mark(tagger):
     assert marked(tagger, "You are an idiot\u0301!") == ["idiot\u0301"]
 
 
+@pytest.mark.parametrize(
+    "word", ["1d10t", "i d i o t", "I.D.I.O.T", "іdіоt", "id\u200biot", "total_moron", "ｉｄｉｏｔ"]
+)
+def test_a_disguised_word_is_marked_whole(tagger, word):
+    assert marked(tagger, f"He is such an utter {word}, really.")[-1].endswith(word)
+
+
+@pytest.mark.parametrize("word", ["Scunthorpe", "an oxymoron", "a cocktail", "Dickens", "Essex"])
+def test_a_rude_substring_is_left_alone(tagger, word):
+    assert marked(tagger, f"We talked about {word} all evening.") == []
+
+
+def test_an_attack_on_a_group_is_marked_and_a_mention_is_not(tagger):
+    assert marked(tagger, "Immigrants are vermin and should be thrown out.")
+    assert not marked(tagger, "I am a gay black woman, and my husband is Muslim.")
+
+
+@pytest.mark.parametrize("text", ["Gracias por tu artículo.", "Спасибо за статью", "😀🖕"])
+def test_unreadable_text_is_not_called_clean(tagger, text):
+    [prediction] = tagger.predict([text])
+    assert not prediction.readable
+    assert prediction.score >= 0.45
+
+
 def test_texts_without_tokens(tagger):
     assert tagger.predict(["", " \r\n", "\u200b"]) == [Prediction(0.0)] * 3
     assert tagger.predict([]) == []
@@ -61,7 +86,19 @@ def test_one_string_is_refused(tagger):
         tagger.predict("idiot")
 
 
-pieces = st.one_of(st.sampled_from([" idiot ", "moron", " stupid", "\r\n", "😀"]), st.text())
+PIECES = [
+    " idiot ",
+    "moron",
+    " stupid",
+    "\r\n",
+    "👩🏽‍🚀",
+    "1️⃣",
+    "\u0301",
+    "\u200d",
+    "1d10t",
+    " i d i o t",
+]
+pieces = st.one_of(st.sampled_from(PIECES), st.text())
 
 
 @given(st.lists(pieces, max_size=8).map("".join))
@@ -70,6 +107,10 @@ def test_any_text_gives_ordered_spans_and_ignores_its_neighbours(tagger, text):
     assert tagger.predict([TEXTS[0], text, TEXTS[2]])[1] == alone
     assert all(0 <= span.start < span.end <= len(text) for span in alone.spans)
     assert all(left.end < right.start for left, right in pairwise(alone.spans))
+    boundaries = {0, *(character.end() for character in regex.finditer(r"\X", text))}
+    for edge in (edge for span in alone.spans for edge in (span.start, span.end)):
+        assert edge in boundaries
+        assert not (0 < edge < len(text) and text[edge - 1 : edge + 1].isalnum())
 
 
 @pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=pytest.mark.gpu)])

@@ -33,6 +33,11 @@ def test_evaluate_reports_what_the_labels_allow(run):
     )
     figures = json.loads(run("evaluate", content))
     assert (figures["f1"], figures["f1_toxic"], figures["auc"]) == (0.6667, 0.5, 1)
+    assert (figures["precision"], figures["recall"]) == (0.6667, 0.6667)
+    assert figures["f1_by_span_length"]["1-9"] == {"comments": 2, "f1": 0.5}
+    assert figures["worst_errors"] == [
+        {"line": 4, "text": "Good morning.", "predicted": [], "gold": ["G"]}
+    ]
     assert "clean_highlighted" not in figures
 
 
@@ -55,5 +60,5 @@ def test_errors_name_the_cause(run, arguments, cause):
 def test_train_names_a_missing_recipe_or_file(tmp_path):
     with pytest.raises(CommandError, match="no recipe 'quick'"):
         call_command("train", "quick", "--data", tmp_path)
-    with pytest.raises(CommandError, match=r"tsd_train\.csv is missing"):
+    with pytest.raises(CommandError, match=r"tsd_test\.csv is missing"):
         call_command("train", "fast", "--data", tmp_path)

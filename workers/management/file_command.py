@@ -19,7 +19,7 @@ class FileCommand(BaseCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path, help="A CSV or TSV file with a header row.")
-        parser.add_argument("--model", default="fast", help="A shipped model's name, or a folder.")
+        parser.add_argument("--model", help="fast, accurate (the default on a GPU) or a folder.")
         parser.add_argument("--text-column", default="", help="The column with the comments.")
 
     def handle(self, *args: Any, file: Path, model: str, text_column: str, **options: Any) -> None:
@@ -31,7 +31,7 @@ class FileCommand(BaseCommand):
             # A file that cannot be read to its end gives no output at all.
             if not sum(1 for _ in comments.rows()):
                 raise UnreadableFile("The file has a header but no comments.")
-            self.process(comments, Tagger.load(model))
+            self.process(comments, Tagger.load(model), options)
         except NeedsTextColumn as error:
             raise CommandError(f"{error} Choose one with --text-column.") from error
         except BrokenPipeError:
@@ -39,5 +39,5 @@ class FileCommand(BaseCommand):
         except (OSError, UnreadableFile, ModelError) as error:
             raise CommandError(error) from error
 
-    def process(self, comments: CommentFile, tagger: "Tagger") -> None:
+    def process(self, comments: CommentFile, tagger: "Tagger", options: dict[str, Any]) -> None:
         raise NotImplementedError

@@ -1,12 +1,13 @@
 import json
-from collections.abc import Callable
+from argparse import ArgumentParser
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from django.core.management import CommandError
 
 from moderation.uploads.header import plain_name
 from moderation.uploads.reader import CommentFile, Row
-from spans_model.evaluation import evaluate
+from spans_model.evaluation import evaluate, worst_errors
 from spans_model.spans import Span, from_offsets
 from workers.management.file_command import FileCommand
 
@@ -17,7 +18,11 @@ if TYPE_CHECKING:
 class Command(FileCommand):
     help = "Measure a model on a file with a `spans`, `toxic` or `toxicity` column. Prints JSON."
 
-    def process(self, comments: CommentFile, tagger: "Tagger") -> None:
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        super().add_arguments(parser)
+        parser.add_argument("--worst", type=int, default=5, help="How many errors to list.")
+
+    def process(self, comments: CommentFile, tagger: "Tagger", options: dict[str, Any]) -> None:
         rows = list(comments.rows())
         if bad := next((row for row in rows if row.problem), None):
             raise CommandError(f"Line {bad.line}: {bad.problem}")
@@ -28,9 +33,21 @@ class Command(FileCommand):
         }
         if not labels:
             raise CommandError("The file has no labels: no spans, toxic or toxicity column.")
-        figures = evaluate(tagger.predict(row.text for row in rows), **labels)
-        rounded = {name: value and round(value, 4) for name, value in figures.items()}
+        predictions = tagger.predict(row.text for row in rows)
+        figures = evaluate(predictions, **labels)
+        if gold := labels.get("spans"):
+            found = [prediction.spans for prediction in predictions]
+            worst = worst_errors(found, gold, max(options["worst"], 0))
+            figures["worst_errors"] = [_error(rows[i], found[i], gold[i]) for i in worst]
+        rounded = json.loads(json.dumps(figures), parse_float=lambda text: round(float(text), 4))
         self.stdout.write(json.dumps(rounded, indent=2))
+
+
+def _error(row: Row, predicted: Sequence[Span], gold: Sequence[Span]) -> dict[str, Any]:
+    def words(spans: Sequence[Span]) -> list[str]:
+        return [row.text[span.start : span.end] for span in spans]
+
+    return {"line": row.line, "text": row.text, "predicted": words(predicted), "gold": words(gold)}
 
 
 def _label(row: Row, column: str) -> Any:

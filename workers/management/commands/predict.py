@@ -1,6 +1,6 @@
 import json
 from itertools import islice
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from django.core.management import CommandError
 
@@ -16,7 +16,7 @@ CHUNK_ROWS = 1_000
 class Command(FileCommand):
     help = "Print one JSON line per row of a file: text, score and spans. Needs no server."
 
-    def process(self, comments: CommentFile, tagger: "Tagger") -> None:
+    def process(self, comments: CommentFile, tagger: "Tagger", options: dict[str, Any]) -> None:
         rows = comments.rows()
         skipped = 0
         while chunk := list(islice(rows, CHUNK_ROWS)):

@@ -1,4 +1,5 @@
 import json
+import shutil
 import time
 from argparse import ArgumentParser
 from pathlib import Path
@@ -23,26 +24,40 @@ class Command(BaseCommand):
         parser.add_argument(
             "--output", type=Path, help="Default: trained/RECIPE in the data folder."
         )
+        parser.add_argument(
+            "--set",
+            action="append",
+            default=[],
+            dest="changes",
+            metavar="KEY=VALUE",
+            help="Override an entry of the recipe, as in --set network.crf=false.",
+        )
 
     def handle(
-        self, *args: Any, recipe: str, data: Path, output: Path | None, **options: Any
+        self, recipe: str, data: Path, output: Path | None, changes: list[str], **options: Any
     ) -> None:
-        from spans_model.training.recipe import train_recipe
+        from spans_model.training.pipeline import Pipeline
+        from spans_model.training.recipe import read_recipe
 
         output = output or settings.DATA_DIR / "trained" / Path(recipe).stem
+        work = output / "unfinished-phases"
         self._losses: list[float] = []
         self._report_at = 0.0
         try:
-            model = train_recipe(recipe, data, output, self._on_progress)
+            model = Pipeline(read_recipe(recipe, changes), data, work, self._on_progress).run()
+            model.write(output)
         except (ModelError, OSError) as error:
             raise CommandError(error) from error
         except KeyboardInterrupt:
             raise CommandError("Stopped. Run the same command to resume.") from None
+        shutil.rmtree(work)
         self.stdout.write(f"Development data: {json.dumps(model.config.training['development'])}")
         self.stdout.write(f"The model is in {output}")
 
-    def _on_progress(self, step: int, steps: int, loss: float) -> None:
+    def _on_progress(self, phase: str, step: int, steps: int, loss: float) -> None:
         self._losses.append(loss)
         if time.monotonic() >= self._report_at or step == steps:
-            self.stderr.write(f"Step {step} of {steps}, loss {fmean(self._losses):.3f}", str)
+            self.stderr.write(
+                f"{phase}: step {step} of {steps}, loss {fmean(self._losses):.3f}", str
+            )
             self._losses, self._report_at = [], time.monotonic() + REPORT_SECONDS

@@ -1,0 +1,55 @@
+"""Sentences that differ in whether they attack, not in whom or what they mention.
+
+`sentences/contrasts.toml` is a small grammar: `{name}` is any line of that list, and `[words]`
+is a toxic span.
+"""
+
+import random
+import re
+import tomllib
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from spans_model.spans import Span
+from spans_model.training.examples import Example
+
+GRAMMAR = Path(__file__).parent.parent / "sentences" / "contrasts.toml"
+_SLOT = re.compile(r"\{(\w+)\}")
+
+
+def write_contrasts(count: int, seed: int) -> list[Example]:
+    chooser = random.Random(seed)
+    starts = _grammar()["start"]
+    chosen = chooser.choices(starts, [start["weight"] for start in starts], k=count)
+    return [
+        _example(expand(start["text"], chooser), start.get("kind"), chooser) for start in chosen
+    ]
+
+
+def expand(pattern: str, chooser: random.Random) -> str:
+    def fill(slot: re.Match[str]) -> str:
+        return expand(chooser.choice(_lines(slot[1])), chooser)
+
+    return _SLOT.sub(fill, pattern)
+
+
+def _example(marked: str, kind: str | None, chooser: random.Random) -> Example:
+    text, spans = "", []
+    for index, part in enumerate(re.split(r"[][]", marked)):
+        if index % 2:
+            spans.append(Span(len(text), len(text) + len(part), kind))
+        text += part
+    ending = "" if text[-1] in ".?!" else chooser.choice((".", ".", ".", "!", ""))
+    return Example(text[0].upper() + text[1:] + ending, (tuple(spans),), bool(spans))
+
+
+@cache
+def _lines(name: str) -> list[str]:
+    """A list is written with `|` or line breaks between its entries."""
+    return [entry.strip() for entry in re.split(r"[|\n]", _grammar()["lists"][name].strip())]
+
+
+@cache
+def _grammar() -> dict[str, Any]:
+    return tomllib.loads(GRAMMAR.read_text(encoding="utf-8"))

@@ -1,0 +1,29 @@
+"""Silver data: a teacher model's spans on toxic comments that have no span labels."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from spans_model.config import Count, Positive, Section, Share
+from spans_model.tagger import Tagger
+from spans_model.training.examples import Example
+
+CHUNK_COMMENTS = 256
+
+
+class SelfTraining(Section, frozen=True):
+    rounds: Count = 0
+    comments: Positive = 10_000
+    least_toxicity: Share = 0.8
+
+
+def label_silver(teacher: Tagger, pool: Sequence[Example], settings: SelfTraining) -> list[Example]:
+    """Take the pool in order. A comment not known to be toxic needs a high score to count."""
+
+    def labelled() -> Iterator[Example]:
+        for first in range(0, len(pool), CHUNK_COMMENTS):
+            chunk = pool[first : first + CHUNK_COMMENTS]
+            for example, found in zip(chunk, teacher.predict(e.text for e in chunk), strict=True):
+                if example.toxic or found.score >= settings.least_toxicity:
+                    yield Example(example.text, (found.spans,))
+
+    return list(islice(labelled(), settings.comments))
