@@ -17,7 +17,7 @@ SECRET_KEY = env.str("TOXMARK_SECRET_KEY", "") or stored_secret_key(DATA_DIR)
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("TOXMARK_ALLOWED_HOSTS", default=[])]
 SCORER_ADDRESS = env.str("TOXMARK_SCORER_ADDRESS", str(DATA_DIR / "scorer.sock"))
 SCORING_THREADS = env.int("TOXMARK_SCORING_THREADS", None)
-FIRST_MODEL = env.str("TOXMARK_FIRST_MODEL", "fast")
+FIRST_MODEL = env.str("TOXMARK_FIRST_MODEL", "")
 
 INSTALLED_APPS = [
     "moderation",

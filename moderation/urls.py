@@ -25,6 +25,7 @@ api = [
     path("runs/", learning_api.Runs.as_view()),
     path("runs/<int:pk>/", learning_api.RunDetail.as_view()),
     path("models/", learning_api.ModelVersions.as_view()),
+    path("models/<int:pk>/live/", learning_api.MakeLive.as_view()),
 ]
 
 urlpatterns = [
@@ -44,6 +45,7 @@ urlpatterns = [
     path("exports/semeval/", reviews.export, name="export"),
     path("models/", learning.index, name="models"),
     path("models/retrain/", learning.retrain, name="retrain"),
+    path("models/<int:pk>/live/", learning.go_live, name="go-live"),
     path("healthz", scoring.healthz),
     path("api/v1/", include(api)),
 ]

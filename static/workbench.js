@@ -26,7 +26,8 @@ function chip(span, source) {
     document.createElement(tag),
   );
   words.textContent = source.textOf(span);
-  detail.textContent = `${span.score ? span.kind.replace("_", " ") : "your edit"} ×`;
+  const finding = `${span.kind?.replace("_", " ") ?? ""} ${Math.round(100 * span.score)}%`;
+  detail.textContent = `${span.score ? finding : "your edit"} ×`;
   button.type = "button";
   button.title = "Delete this highlight";
   button.append(words, detail);

@@ -3,6 +3,7 @@
 import shutil
 import uuid
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -15,6 +16,7 @@ from django.db import IntegrityError, transaction
 from moderation.learning.models import ModelVersion
 from spans_model import ModelError, artefact, base_encoder
 from spans_model.artefact import Artefact
+from spans_model.runtimes import default_model
 
 
 def live_version() -> ModelVersion:
@@ -25,8 +27,17 @@ def live_version() -> ModelVersion:
     return live.get()
 
 
-def save_version(model: Artefact, base_folder: str, **fields: Any) -> ModelVersion:
+def name_of(model: str) -> str:
+    return artefact.locate(model).resolve().name[:100]
+
+
+def save_version(model: Artefact, **fields: Any) -> ModelVersion:
     """The files are stored before the row, so a version that exists is whole."""
+    base = model.config.base
+    sibling = ModelVersion.objects.filter(base_checksum=base.checksum).first()
+    base_folder = (
+        sibling.base_folder if sibling else _store(base.fetch(), base_encoder.FILES, "encoders")
+    )
     with TemporaryDirectory() as local:
         model.write(Path(local))
         folder = _store(Path(local), artefact.FILES, "models")
@@ -35,12 +46,16 @@ def save_version(model: Artefact, base_folder: str, **fields: Any) -> ModelVersi
             return ModelVersion.objects.create(
                 folder=folder,
                 base_folder=base_folder,
-                base_checksum=model.config.base.checksum,
+                base_checksum=base.checksum,
+                encoder=base.name,
+                languages=model.config.text.languages,
                 recipe=model.config.training,
                 **fields,
             )
     except IntegrityError:
         _delete(folder, artefact.FILES)
+        if not sibling:
+            _delete(base_folder, base_encoder.FILES)
         raise
 
 
@@ -57,13 +72,9 @@ def read_version(version: ModelVersion) -> Artefact:
 
 
 def _install_first_model() -> None:
-    model = Artefact.read(settings.FIRST_MODEL)
-    base_folder = _store(model.config.base.fetch(), base_encoder.FILES, "encoders")
-    try:
-        save_version(model, base_folder, name=Path(settings.FIRST_MODEL).name, live=True)
-    except IntegrityError:
-        # Another process installed it first.
-        _delete(base_folder, base_encoder.FILES)
+    model = settings.FIRST_MODEL or default_model()
+    with suppress(IntegrityError):  # Another process installed it first.
+        save_version(Artefact.read(model), name=name_of(model), live=True)
 
 
 def _store(local: Path, files: Iterable[str], under: str) -> str:

@@ -1,4 +1,4 @@
-"""One retraining run: fine-tune the live model, compare the two, and keep the better."""
+"""One retraining run: train a candidate, compare it with the live model, and keep the better."""
 
 import logging
 import os
@@ -10,6 +10,7 @@ from django.db.models import Max
 
 from moderation.learning import runs
 from moderation.learning.gate import judge, too_few_reviews
+from moderation.learning.models import Run
 from moderation.reviews.gold import Gold, split_gold
 from moderation.reviews.models import Review
 from spans_model import ModelError, Tagger
@@ -50,17 +51,17 @@ class Retraining:
         if shortage := too_few_reviews(training, held_out):
             raise ModelError(shortage)
 
-        parent = live_version()
-        live = read_version(parent)
-        candidate = self._fine_tune(live, training)
+        rival = live_version()
+        live = read_version(rival)
+        encoder = Run.objects.get(pk=self._run_id).encoder
+        candidate = self._train(encoder or live, training)
 
         self._status = (TRAINING_SHARE, f"Comparing both models on {len(held_out)} other reviews.")
         live_quality, quality = _quality(live, held_out), _quality(candidate, held_out)
         version = save_version(
             candidate,
-            parent.base_folder,
-            name=f"Retrained on {len(training):,} reviews",
-            parent=parent,
+            name=f"{'Trained' if encoder else 'Retrained'} on {len(training):,} reviews",
+            parent=None if encoder else rival,
             last_review=last_review,
             scores=asdict(quality),
         )
@@ -70,19 +71,23 @@ class Retraining:
             "live": asdict(live_quality),
             "candidate": asdict(quality),
         }
-        runs.conclude_run(self._run_id, version, judge(live_quality, quality), result)
+        runs.conclude_run(self._run_id, version, rival.pk, judge(live_quality, quality), result)
 
-    def _fine_tune(self, live: Artefact, training: Gold) -> Artefact:
+    def _train(self, start: Artefact | str, training: Gold) -> Artefact:
+        """`start` is a model to fine-tune, or the name of an encoder."""
         message = f"Training on {len(training):,} reviews."
         self._status = (0.0, message)
         # Importing torch takes seconds, which a run without enough reviews need not wait for.
-        from spans_model.training.fine_tuning import fine_tune
+        from spans_model.training.fine_tuning import fine_tune, train_on_encoder
 
         def on_progress(step: int, steps: int, loss: float) -> None:
             self._status = (TRAINING_SHARE * step / steps, message)
 
         examples = [Example(text, (spans,), bool(spans)) for text, spans in training.items()]
-        return fine_tune(live, examples, on_progress)
+        if isinstance(start, str):
+            self._status = (0.0, f"Downloading {start}.")
+            return train_on_encoder(start, examples, on_progress)
+        return fine_tune(start, examples, on_progress)
 
     def _beat(self) -> None:
         while not self._ended.wait(HEARTBEAT_SECONDS):

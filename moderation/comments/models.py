@@ -20,4 +20,5 @@ class Prediction(models.Model):
     model = models.ForeignKey("moderation.ModelVersion", models.PROTECT, db_index=False)
     score = models.FloatField()
     spans = models.JSONField()
+    readable = models.BooleanField(default=True, help_text="In a language that the model knows.")
     shown = models.BooleanField(default=False, help_text="Kept when a newer model replaces it.")

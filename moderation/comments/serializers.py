@@ -7,7 +7,7 @@ from moderation.reviews.serializers import ReviewSerializer
 class PredictionSerializer(serializers.ModelSerializer):
     class Meta:
         model = Prediction
-        fields = ["id", "model", "score", "spans"]
+        fields = ["id", "model", "score", "spans", "readable"]
 
 
 class CommentSerializer(serializers.ModelSerializer):

@@ -1,8 +1,11 @@
 from rest_framework import generics, serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
 
 from moderation.accounts.access import api_for, caller
 from moderation.accounts.models import ADMINS
 from moderation.learning.models import ModelVersion, Run
+from moderation.learning.registry import make_live
 from moderation.learning.runs import start_run
 
 
@@ -13,15 +16,15 @@ class RunSerializer(serializers.ModelSerializer):
             "id", "state", "progress", "message", "result", "candidate", "created_at",
             "finished_at",
         ]  # fmt: skip
-        fields = ["kind", *read_only_fields]
+        fields = ["kind", "encoder", *read_only_fields]
 
 
 class ModelVersionSerializer(serializers.ModelSerializer):
     class Meta:
         model = ModelVersion
         fields = [
-            "id", "name", "live", "parent", "folder", "base_checksum", "recipe", "last_review",
-            "scores", "created_at",
+            "id", "name", "live", "parent", "folder", "encoder", "base_checksum", "languages",
+            "recipe", "last_review", "scores", "created_at",
         ]  # fmt: skip
 
 
@@ -30,7 +33,9 @@ class Runs(generics.CreateAPIView):
     serializer_class = RunSerializer
 
     def perform_create(self, serializer: serializers.BaseSerializer) -> None:
-        serializer.instance = start_run(serializer.validated_data["kind"], caller(self.request))
+        serializer.instance = start_run(
+            started_by=caller(self.request), **serializer.validated_data
+        )
 
 
 class RunDetail(generics.RetrieveAPIView):
@@ -42,3 +47,12 @@ class RunDetail(generics.RetrieveAPIView):
 class ModelVersions(generics.ListAPIView):
     serializer_class = ModelVersionSerializer
     queryset = ModelVersion.objects.order_by("pk")
+
+
+class MakeLive(generics.GenericAPIView):
+    permission_classes = [api_for(ADMINS)]
+    queryset = ModelVersion.objects.all()
+
+    def post(self, request: Request, pk: int) -> Response:
+        make_live(self.get_object())
+        return Response(ModelVersionSerializer(self.get_object()).data)

@@ -1,7 +1,9 @@
+from django.core.validators import RegexValidator
 from django.db import models
 from django.db.models import ExpressionWrapper, Q
 
 UNFINISHED = Q(finished_at__isnull=True)
+NOT_AN_ENCODER = "Give an encoder’s name on Hugging Face, such as FacebookAI/xlm-roberta-base."
 
 
 class ModelVersion(models.Model):
@@ -13,6 +15,8 @@ class ModelVersion(models.Model):
     folder = models.CharField(max_length=200, help_text="In the file storage.")
     base_folder = models.CharField(max_length=200, help_text="The base encoder, kept with it.")
     base_checksum = models.CharField(max_length=64)
+    encoder = models.CharField(max_length=200, blank=True, help_text="Its name on Hugging Face.")
+    languages = models.JSONField(default=list, help_text="ISO 639 codes of what it reads.")
     recipe = models.JSONField()
     last_review = models.BigIntegerField(null=True, help_text="Its data: reviews up to this id.")
     scores = models.JSONField(default=dict)
@@ -36,6 +40,12 @@ class Run(models.Model):
         FAILED = "failed"
 
     kind = models.CharField(max_length=16, choices=Kind)
+    encoder = models.CharField(
+        max_length=200,
+        blank=True,
+        validators=[RegexValidator(r"\A\w[\w.-]*(/\w[\w.-]*)?\Z", NOT_AN_ENCODER)],
+        help_text="Start from this Hugging Face encoder instead of the live model.",
+    )
     started_by = models.ForeignKey("moderation.User", models.PROTECT, null=True)
     state = models.CharField(max_length=16, choices=State, default=State.QUEUED)
     progress = models.FloatField(default=0)

@@ -17,12 +17,15 @@ from moderation.nudges import Work, nudge
 SILENCE = timedelta(seconds=60)
 
 
-def start_run(kind: str, started_by: User) -> Run:
+def start_run(kind: str, started_by: User, encoder: str = "") -> Run:
     fail_silent_runs()
     try:
         with transaction.atomic():
             run = Run.objects.create(
-                kind=kind, started_by=started_by, message="Waiting for the training worker."
+                kind=kind,
+                encoder=encoder,
+                started_by=started_by,
+                message="Waiting for the training worker.",
             )
     except IntegrityError as error:
         raise Conflict("A run is already under way. Wait for it to end.") from error
@@ -48,13 +51,16 @@ def report_progress(run_id: int, progress: float, message: str) -> bool:
 
 @transaction.atomic
 def conclude_run(
-    run_id: int, candidate: ModelVersion, verdict: Verdict, result: dict[str, Any]
+    run_id: int, candidate: ModelVersion, rival_id: int, verdict: Verdict, result: dict[str, Any]
 ) -> None:
-    state = Run.State.PROMOTED if verdict.promote else Run.State.REJECTED
+    """`rival_id` is the version that the candidate was compared with."""
     run = _running().filter(pk=run_id)
-    ours = _finish(run, state, verdict.reason, candidate=candidate, result=result, progress=1)
-    if ours and verdict.promote:
-        make_live(candidate)
+    if not run.select_for_update().exists():
+        return
+    if verdict.promote and not make_live(candidate, replacing=rival_id):
+        verdict = Verdict(False, "Another model was made live during this run, and stays live.")
+    state = Run.State.PROMOTED if verdict.promote else Run.State.REJECTED
+    _finish(run, state, verdict.reason, candidate=candidate, result=result, progress=1)
 
 
 def fail_run(run_id: int, message: str) -> None:
@@ -70,5 +76,5 @@ def _running() -> QuerySet[Run]:
     return Run.objects.filter(state=Run.State.RUNNING)
 
 
-def _finish(runs: QuerySet[Run], state: Run.State, message: str, **fields: Any) -> bool:
-    return bool(runs.update(state=state, message=message, finished_at=timezone.now(), **fields))
+def _finish(runs: QuerySet[Run], state: Run.State, message: str, **fields: Any) -> None:
+    runs.update(state=state, message=message, finished_at=timezone.now(), **fields)

@@ -1,6 +1,7 @@
 from django.contrib import messages
+from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
@@ -9,6 +10,7 @@ from moderation.accounts.models import ADMINS
 from moderation.errors import Conflict
 from moderation.learning.gate import FEWEST_TEXTS
 from moderation.learning.models import ModelVersion, Run
+from moderation.learning.registry import make_live
 from moderation.learning.runs import start_run
 from moderation.reviews.gold import count_gold_texts
 from moderation.scoring.health import scoring_problem
@@ -39,7 +41,19 @@ def index(request: HttpRequest) -> HttpResponse:
 @require_POST
 def retrain(request: HttpRequest) -> HttpResponse:
     try:
-        start_run(Run.Kind.RETRAIN, caller(request))
+        field = Run._meta.get_field("encoder")
+        encoder = field.clean(request.POST.get("encoder", "").strip(), None)
+        start_run(Run.Kind.RETRAIN, caller(request), encoder)
+    except ValidationError as error:
+        messages.error(request, " ".join(error.messages))
     except Conflict as conflict:
         messages.error(request, str(conflict))
+    return redirect("models")
+
+
+@page_for(ADMINS)
+@require_POST
+def go_live(request: HttpRequest, pk: int) -> HttpResponse:
+    make_live(get_object_or_404(ModelVersion, pk=pk))
+    messages.success(request, f"Version {pk} is live. Waiting comments are being scored again.")
     return redirect("models")

@@ -53,6 +53,27 @@ def test_a_run_given_up_for_dead_cannot_publish(person, version):
 
     candidate = ModelVersion.objects.create(name="late", recipe={})
     assert not runs.report_progress(run_id, 0.5, "Training.")
-    runs.conclude_run(run_id, candidate, Verdict(True, "Better."), {})
+    runs.conclude_run(run_id, candidate, version.pk, Verdict(True, "Better."), {})
     assert Run.objects.get(pk=run_id).state == "failed"
     assert live_version_id() == version.pk
+
+
+def test_a_run_does_not_replace_a_model_made_live_meanwhile(api, person, version):
+    runs.start_run("retrain", person("admin"))
+    run_id = runs.claim_run()
+    chosen, candidate = (ModelVersion.objects.create(name=name, recipe={}) for name in "ab")
+    assert api("lead").post(f"/api/v1/models/{chosen.pk}/live/").status_code == 403
+    assert api("admin").post(f"/api/v1/models/{chosen.pk}/live/").json()["live"]
+
+    runs.conclude_run(run_id, candidate, version.pk, Verdict(True, "Better."), {})
+    assert Run.objects.get(pk=run_id).state == "rejected"
+    assert live_version_id() == chosen.pk
+
+
+@pytest.mark.parametrize("encoder", ["/etc", "../a", "a/b/c", "https://example.org/a", "a b"])
+def test_an_encoder_is_a_name_and_never_a_path(api, client, person, encoder):
+    body = {"kind": "retrain", "encoder": encoder}
+    assert api("admin").post("/api/v1/runs/", body, format="json").status_code == 400
+    client.force_login(person("admin"))
+    assert "name on Hugging Face, such" in client.post("/models/retrain/", body, follow=True).text
+    assert not Run.objects.exists()
