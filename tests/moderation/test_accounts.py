@@ -20,6 +20,7 @@ ALLOWED = {
     **dict.fromkeys(["uploads/", "uploads/sample/", "uploads/<int:pk>/"], LEADS),
     **dict.fromkeys(["exports/semeval/", "api/v1/exports/semeval/"], LEADS),
     **dict.fromkeys(["people/", "people/<int:pk>/link/", "models/", "models/retrain/"], ADMINS),
+    **dict.fromkeys(["models/<int:pk>/live/", "api/v1/models/<int:pk>/live/"], ADMINS),
     **dict.fromkeys(["api/v1/runs/", "api/v1/runs/<int:pk>/"], ADMINS),
     **dict.fromkeys(["api/v1/queue/next/", "api/v1/reviews/"], REVIEWERS),
     **dict.fromkeys(["api/v1/uploads/", "api/v1/uploads/<int:pk>/"], LEADS | {"service"}),
