@@ -18,7 +18,7 @@ from spans_model.runtimes import Outputs
 
 GRAPH_FILE = "int8.onnx"
 # Raise this when the export changes, so that cached graphs are built again.
-GRAPH_VERSION = 1
+GRAPH_VERSION = 2
 
 
 class OnnxRuntime:
@@ -26,10 +26,11 @@ class OnnxRuntime:
     batch_tokens = 8_000
 
     def __init__(self, artefact: Artefact, threads: int | None) -> None:
-        name = f"{artefact.fingerprint()}-{GRAPH_VERSION}"
-        folder = build_once(cache_folder() / "graphs" / name, lambda to: _export(artefact, to))
+        folder = build_once(graph_folder(artefact), lambda to: _export(artefact, to))
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
+        # Without this, int8 sums overflow on x86 CPUs that lack VNNI. Others are not affected.
+        options.add_session_config_entry("session.x64quantprecision", "1")
         self._session = onnxruntime.InferenceSession(
             folder / GRAPH_FILE,
             options,
@@ -47,6 +48,10 @@ class OnnxRuntime:
 
     def _run(self, row: Sequence[int]) -> list[np.ndarray]:
         return self._session.run(None, {"ids": np.array([row], dtype=np.int64)})
+
+
+def graph_folder(artefact: Artefact) -> Path:
+    return cache_folder() / "graphs" / f"{artefact.fingerprint()}-{GRAPH_VERSION}"
 
 
 def _stacked(rows: Sequence[np.ndarray]) -> np.ndarray:

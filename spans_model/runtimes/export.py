@@ -25,8 +25,6 @@ def export(artefact: Artefact, graph: Path) -> None:
         graph,
         op_types_to_quantize=["MatMul"],
         per_channel=True,
-        # Full-range weights overflow the 16-bit sums of CPUs without VNNI.
-        reduce_range=True,
     )
 
 
