@@ -39,11 +39,10 @@ class NetworkConfig(Section, frozen=True):
 
 
 class DecodingConfig(Section, frozen=True):
-    # Viterbi marks the likeliest tagging, and has no use for the three thresholds.
+    # Viterbi marks the likeliest tagging, and has no use for the next two entries.
     viterbi: bool = False
-    # A window gets spans only if its score and its likeliest token pass these two.
-    score: Share = 0.0
-    peak: Share = 0.5
+    # A window gets spans if the mean of its score and its likeliest token's probability is this.
+    threshold: Share = 0.5
     # Tokens are marked down to this share of the likeliest one's probability.
     share_of_peak: Share = 0.7
     # Join spans across this many non-letters. Unset, spans stop at the end of a clause.

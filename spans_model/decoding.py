@@ -39,7 +39,9 @@ def decode(text: str, readings: Iterable[Reading], config: DecodingConfig) -> tu
 def _marked(reading: Reading, config: DecodingConfig) -> list[int]:
     if reading.likeliest_tags is not None:
         return np.flatnonzero(reading.likeliest_tags).tolist()
-    if reading.score < config.score or (peak := reading.probabilities.max()) < config.peak:
+    peak = reading.probabilities.max()
+    # Either can carry a window: a veiled attack scores high though no one word stands out.
+    if (reading.score + peak) / 2 < config.threshold:
         return []
     return np.flatnonzero(reading.probabilities >= peak * config.share_of_peak).tolist()
 

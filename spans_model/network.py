@@ -123,10 +123,8 @@ class Network(nn.Module):
 def _load_encoder(config: ModelConfig) -> PreTrainedModel:
     folder = config.base.fetch()
     settings = AutoConfig.from_pretrained(folder, trust_remote_code=False)
-    # Drawing dropout masks is slow on a CPU, and an adapter is too small to need them.
+    # A mask for every pair of tokens is slow to draw on a CPU.
     settings.attention_probs_dropout_prob = 0.0
-    if config.network.adapter_rank:
-        settings.hidden_dropout_prob = 0.0
     if getattr(settings, "hidden_act", None) == "gelu_new":
         settings.hidden_act = "gelu_pytorch_tanh"  # The same function, as one kernel.
     encoder = AutoModel.from_pretrained(

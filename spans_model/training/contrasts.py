@@ -1,30 +1,45 @@
 """Sentences that differ in whether they attack, not in whom or what they mention.
 
 `sentences/contrasts.toml` is a small grammar: `{name}` is any line of that list, and `[words]`
-is a toxic span.
+is a toxic span. `sentences/written/` has free-form lines in the same notation, by kind.
 """
 
 import random
 import re
 import tomllib
 from functools import cache
-from pathlib import Path
+from itertools import cycle, islice
 from typing import Any
 
+from spans_model.probes import SENTENCES
 from spans_model.spans import Span
 from spans_model.training.examples import Example
 
-GRAMMAR = Path(__file__).parent.parent / "sentences" / "contrasts.toml"
+GRAMMAR = SENTENCES / "contrasts.toml"
 _SLOT = re.compile(r"\{(\w+)\}")
 
 
 def write_contrasts(count: int, seed: int) -> list[Example]:
+    """Sentences from the grammar's own frames."""
     chooser = random.Random(seed)
     starts = _grammar()["start"]
     chosen = chooser.choices(starts, [start["weight"] for start in starts], k=count)
     return [
         _example(expand(start["text"], chooser), start.get("kind"), chooser) for start in chosen
     ]
+
+
+def fill_in_written(count: int, seed: int) -> list[Example]:
+    """Free-form sentences, each used once before any is used again with other groups."""
+    chooser = random.Random(seed)
+    lines = [
+        (line, file.stem)
+        for file in sorted((SENTENCES / "written").glob("*.txt"))
+        for line in file.read_text(encoding="utf-8").splitlines()
+    ]
+    chooser.shuffle(lines)
+    chosen = islice(cycle(lines), count)
+    return [_example(expand(line, chooser), kind, chooser) for line, kind in chosen]
 
 
 def expand(pattern: str, chooser: random.Random) -> str:

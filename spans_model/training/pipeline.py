@@ -1,4 +1,4 @@
-"""Carry out a recipe: pre-train, train, self-train, then calibrate and choose thresholds."""
+"""Carry out a recipe: pre-train, train, self-train, refine, calibrate, choose thresholds."""
 
 import hashlib
 import json
@@ -16,9 +16,9 @@ from spans_model.config import ModelConfig
 from spans_model.folders import build_once
 from spans_model.metrics import span_quality
 from spans_model.network import Network
-from spans_model.runtimes.gpu import TorchRuntime
 from spans_model.tagger import Tagger
 from spans_model.training.calibration import calibrate
+from spans_model.training.drafts import draft_tagger
 from spans_model.training.examples import Example
 from spans_model.training.pretraining import pretrain
 from spans_model.training.public_files import PublicFiles
@@ -26,7 +26,7 @@ from spans_model.training.recipe import Recipe
 from spans_model.training.self_training import label_silver
 from spans_model.training.tagging import train_tagger
 from spans_model.training.thresholds import choose_thresholds
-from spans_model.training.trainer import has_bfloat16, training_device
+from spans_model.training.trainer import Schedule
 
 # As the trainer's `Progress`, after the name of the phase.
 PhaseProgress = Callable[[str, int, int, float], None]
@@ -47,14 +47,19 @@ class Pipeline:
     def run(self) -> Artefact:
         recipe = self._recipe
         start = self._pretrained() if recipe.pretraining.steps else None
-        model = self._trained("Training", start, self._data.training)
+        model = self._trained("Training", start, self._data.training, recipe.schedule)
         for number in range(recipe.self_training.rounds):
             examples = self._data.training + self._silver(model, number)
-            model = self._trained(f"Self-training round {number + 1}", start, examples)
+            name = f"Self-training round {number + 1}"
+            model = self._trained(name, start, examples, recipe.schedule)
+        if last := recipe.refinement:
+            examples = last.data.split(self._files, last.schedule.seed).training
+            refined = self._trained("Refinement", model, examples, last.schedule)
+            model = _blended(model, refined, last.blend)
 
         record = model.config.training
         if recipe.limits:
-            model = calibrate(model, _draft_tagger(model), self._data.development_rated)
+            model = calibrate(model, draft_tagger(model), self._data.development_rated)
             decoding, figures = choose_thresholds(Tagger(model), self._data, recipe.limits)
             model, record = model.configured(decoding=decoding), record | {"development": figures}
         settings = msgspec.to_builtins(recipe)
@@ -70,14 +75,15 @@ class Pipeline:
             network = self._new_network(None)
             progress = partial(self._on_progress, "Pre-training")
             pretrain(network, texts, settings, self._seed, progress, scratch / "checkpoint.pt")
-            return network.to_artefact()
+            weights = network.to_artefact().weights
+            return Artefact(config, {k: v for k, v in weights.items() if k.startswith("encoder.")})
 
         shape = (config.base, config.network.adapter_rank, config.text.window_tokens)
         return self._phase((shape, settings, self._seed, texts), train)
 
-    def _trained(self, name: str, start: Artefact | None, examples: Sequence[Example]) -> Artefact:
-        schedule = self._recipe.schedule
-
+    def _trained(
+        self, name: str, start: Artefact | None, examples: Sequence[Example], schedule: Schedule
+    ) -> Artefact:
         def train(scratch: Path) -> Artefact:
             network = self._new_network(start)
 
@@ -106,18 +112,18 @@ class Pipeline:
         pool = [example for example in pool if example.text not in held_out]
         # Each round has its own half of the pool, or a smaller part if there are more rounds.
         own = pool[number :: max(settings.rounds, 2)]
-        return label_silver(_draft_tagger(teacher), own, settings)
+        return label_silver(draft_tagger(teacher), own, settings)
 
     def _new_network(self, start: Artefact | None) -> Network:
         torch.manual_seed(self._seed)
         network = Network(self._config)
         if start:
-            network.load_weights({k: v for k, v in start.weights.items() if "encoder." in k})
+            network.load_weights(start.weights)
         return network
 
     def _development_f1(self, model: Artefact) -> float:
         gold = self._data.development_spans
-        found = [prediction.spans for prediction in _draft_tagger(model).predict(gold)]
+        found = [prediction.spans for prediction in draft_tagger(model).predict(gold)]
         return round(span_quality(found, list(gold.values())).f1, 4)
 
     def _phase(self, inputs: object, train: Callable[[Path], Artefact]) -> Artefact:
@@ -129,10 +135,9 @@ class Pipeline:
         return model
 
 
-def _draft_tagger(model: Artefact) -> Tagger:
-    """A model that is used once is not worth exporting."""
-    device = training_device()
-    dtype = torch.bfloat16 if has_bfloat16(device) else torch.float32
-    runtime = TorchRuntime(model, device.type, dtype)
-    runtime.batch_tokens = 2_048
-    return Tagger(model, runtime=runtime)
+def _blended(before: Artefact, after: Artefact, share: float) -> Artefact:
+    weights = {
+        name: (1 - share) * before.weights[name] + share * values
+        for name, values in after.weights.items()
+    }
+    return Artefact(after.config, weights)

@@ -5,11 +5,12 @@ import zlib
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Literal
 
 from spans_model.config import Count, Section, Share
 from spans_model.evaluation import CLEAN_TOXICITY
 from spans_model.spans import Span, from_offsets, to_offsets
-from spans_model.training.contrasts import write_contrasts
+from spans_model.training.contrasts import fill_in_written, write_contrasts
 from spans_model.training.examples import Example
 from spans_model.training.group_swaps import swap_in_groups
 from spans_model.training.public_files import CivilComment, PublicFiles, identity
@@ -52,11 +53,17 @@ class TrafficData(Section, frozen=True, tag_field="source", tag="traffic"):
 
     # How many raters a comment's agreed spans count for, beside each rater's own.
     consensus_votes: Count = 3
+    # Agreed spans are the task's official ones where it has any, or always the majority's.
+    consensus: Literal["official", "majority"] = "official"
+    # The share of the labelled Civil Comments to train on.
+    civil_share: Share = 1
     group_swaps: Count = 0
     contrasts: Count = 0
+    written: Count = 0
 
     def split(self, files: PublicFiles, seed: int) -> Split:
-        official = files.official_spans("train")
+        official = files.official_spans("train") if self.consensus == "official" else {}
+        chooser = random.Random(seed)
         trial = set(map(identity, files.official_spans("trial")))
         data = Split([], {})
         for text, labellings in files.raters_spans.items():
@@ -71,11 +78,12 @@ class TrafficData(Section, frozen=True, tag_field="source", tag="traffic"):
         for comment in files.civil_comments:
             if comment.toxicity is not None and _is_held_out(comment.text, RATED_HELD_OUT_ONE_IN):
                 data.development_rated.append(comment)
-            elif comment.toxic is not None:
+            elif comment.toxic is not None and chooser.random() < self.civil_share:
                 data.training.append(_scored_example(comment))
 
         data.training.extend(swap_in_groups(data.training, self.group_swaps, seed))
         data.training.extend(write_contrasts(self.contrasts, seed))
+        data.training.extend(fill_in_written(self.written, seed))
         return data
 
 

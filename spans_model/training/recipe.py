@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from spans_model.base_encoder import BaseEncoder
-from spans_model.config import DecodingConfig, NetworkConfig, Section, TextConfig
+from spans_model.config import DecodingConfig, NetworkConfig, Section, Share, TextConfig
 from spans_model.errors import ModelError
 from spans_model.training.pretraining import Pretraining
 from spans_model.training.public_data import OfficialData, TrafficData
@@ -17,6 +17,15 @@ from spans_model.training.thresholds import Limits
 from spans_model.training.trainer import Schedule
 
 RECIPES = Path(__file__).parent.parent / "recipes"
+
+
+class Refinement(Section, frozen=True):
+    """A last phase, which goes on from the trained model with another mix of data."""
+
+    data: TrafficData
+    schedule: Schedule
+    # The result lies this far from the weights before to those after, and so forgets less.
+    blend: Share = 1
 
 
 class Recipe(Section, frozen=True):
@@ -30,11 +39,14 @@ class Recipe(Section, frozen=True):
     decoding: DecodingConfig = DecodingConfig()
     pretraining: Pretraining = Pretraining()
     self_training: SelfTraining = SelfTraining()
+    refinement: Refinement | None = None
     # If given, the score is calibrated and the thresholds are chosen on development data.
     limits: Limits | None = None
 
     def __post_init__(self) -> None:
         is_tunable = isinstance(self.data, TrafficData) and self.network.score_and_kind
+        if self.refinement and not isinstance(self.data, TrafficData):
+            raise ValueError("[refinement] needs traffic data, whose development set it shares")
         if self.limits and (self.decoding.viterbi or not is_tunable):
             raise ValueError("[limits] needs traffic data, score_and_kind, and viterbi off")
 
@@ -67,7 +79,7 @@ def _overlaid(fields: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]
     merged = fields | changes
     for key, change in changes.items():
         if isinstance(change, dict) and isinstance(fields.get(key), dict):
-            merged[key] = fields[key] | change
+            merged[key] = _overlaid(fields[key], change)
     return merged
 
 

@@ -1,4 +1,4 @@
-"""Silver data: a teacher model's spans on toxic comments that have no span labels."""
+"""Silver data: a teacher model's spans on comments that have no span labels."""
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
@@ -8,6 +8,7 @@ from spans_model.tagger import Tagger
 from spans_model.training.examples import Example
 
 CHUNK_COMMENTS = 256
+SURELY_CLEAN = 0.2
 
 
 class SelfTraining(Section, frozen=True):
@@ -27,3 +28,17 @@ def label_silver(teacher: Tagger, pool: Sequence[Example], settings: SelfTrainin
                     yield Example(example.text, (found.spans,))
 
     return list(islice(labelled(), settings.comments))
+
+
+def label_traffic(teacher: Tagger, texts: Sequence[str], least_toxicity: float) -> list[Example]:
+    """The texts that the teacher is sure of, either way.
+
+    Without clean ones a student drifts toward marking everything. It learns the teacher's score
+    itself, not 0 or 1, so the choice of texts does not upset its calibration.
+    """
+    return [
+        Example(text, (found.spans,), found.score)
+        for text, found in zip(texts, teacher.predict(texts), strict=True)
+        if found.readable
+        and (found.score >= least_toxicity if found.spans else found.score <= SURELY_CLEAN)
+    ]

@@ -1,26 +1,21 @@
 """Choose a model's thresholds on development data."""
 
-import csv
 from collections.abc import Callable, Iterable
-from itertools import product
-from pathlib import Path
 
 from spans_model.config import DecodingConfig, Section, Share
 from spans_model.decoding import decode
 from spans_model.errors import ModelError
 from spans_model.evaluation import CLEAN_TOXICITY
 from spans_model.metrics import mean_or_none, span_quality
+from spans_model.probes import probe_sentences
 from spans_model.spans import Span
 from spans_model.tagger import Tagger
 from spans_model.training.public_data import Split
 
-GROUP_SENTENCES = Path(__file__).parent.parent / "sentences" / "groups_development.csv"
 # The share of the task's test comments that have no span. Development F1 is weighted to match.
 SHARE_WITHOUT_SPANS = 0.2
-GRID = tuple(
-    DecodingConfig(score=score, peak=peak / 100, share_of_peak=share)
-    for score, peak, share in product((0.3, 0.4, 0.5, 0.6, 0.7), range(15, 55, 5), (0.6, 0.7, 0.8))
-)
+THRESHOLDS = [percent / 100 for percent in range(40, 100)]
+SHARES_OF_PEAK = (0.6, 0.7, 0.8)
 
 
 class Limits(Section, frozen=True):
@@ -33,31 +28,37 @@ class Limits(Section, frozen=True):
 def choose_thresholds(
     tagger: Tagger, data: Split, limits: Limits
 ) -> tuple[DecodingConfig, dict[str, float]]:
-    """The thresholds with the best F1 among those that keep within the limits."""
-    with GROUP_SENTENCES.open(encoding="utf-8", newline="") as stream:
-        groups = list(csv.DictReader(stream))
+    """The lowest threshold within the limits, then the share of the peak with the best F1.
+
+    F1 hardly changes with the threshold, so picking that by F1 would be picking by noise.
+    """
+    probes = probe_sentences()
+    clean = [c.text for c in data.development_rated if (c.toxicity or 0) <= CLEAN_TOXICITY]
     unlabelled = {
-        "clean_highlighted": [
-            c.text for c in data.development_rated if (c.toxicity or 0) <= CLEAN_TOXICITY
-        ],
-        "harmless_groups_highlighted": [row["text"] for row in groups if row["toxic"] == "0"],
-        "group_attacks_highlighted": [row["text"] for row in groups if row["toxic"] == "1"],
+        "clean_highlighted": _decoder(tagger, clean),
+        "harmless_groups_highlighted": _decoder(tagger, probes["harmless_group"]),
+        "group_attacks_highlighted": _decoder(tagger, probes["group_attack"]),
     }
-    decoders = {name: _decoder(tagger, texts) for name, texts in unlabelled.items()}
+    for threshold in THRESHOLDS:
+        figures = {
+            name: mean_or_none([bool(s) for s in spans(DecodingConfig(threshold=threshold))]) or 0
+            for name, spans in unlabelled.items()
+        }
+        if all(figures[name] <= getattr(limits, name) for name in limits.__struct_fields__):
+            break
+    else:
+        raise ModelError("No threshold keeps highlights within the recipe's [limits]. Raise them.")
+
     labelled = _decoder(tagger, data.development_spans)
 
-    allowed = []
-    for config in GRID:
+    def f1(config: DecodingConfig) -> float:
         quality = span_quality(labelled(config), list(data.development_spans.values()))
-        f1 = (1 - SHARE_WITHOUT_SPANS) * (quality.f1_toxic or 0)
-        figures = {"f1": round(f1 + SHARE_WITHOUT_SPANS * (quality.f1_clean or 0), 4)}
-        for name, spans_under in decoders.items():
-            figures[name] = round(mean_or_none(list(map(bool, spans_under(config)))) or 0, 4)
-        if all(figures[name] <= getattr(limits, name) for name in limits.__struct_fields__):
-            allowed.append((config, figures))
-    if not allowed:
-        raise ModelError("No thresholds keep highlights within the recipe's [limits]. Raise them.")
-    return max(allowed, key=lambda option: option[1]["f1"])
+        with_spans = (1 - SHARE_WITHOUT_SPANS) * (quality.f1_toxic or 0)
+        return with_spans + SHARE_WITHOUT_SPANS * (quality.f1_clean or 0)
+
+    options = [DecodingConfig(threshold=threshold, share_of_peak=s) for s in SHARES_OF_PEAK]
+    best = max(options, key=f1)
+    return best, {name: round(value, 4) for name, value in {"f1": f1(best), **figures}.items()}
 
 
 def _decoder(

@@ -35,6 +35,7 @@ class Schedule(Section, frozen=True):
     optimizer: Literal["adamw", "adam", "radam"] = "adamw"
     # A short warm-up, then down to zero. Otherwise the rates are constant.
     decay: bool = True
+    dropout: bool = True
     batch_size: Positive = 32
     # If set, a batch has this many tokens instead of `batch_size` windows.
     batch_tokens: Count = 0
@@ -75,6 +76,9 @@ def optimise(
 ) -> None:
     device = training_device()
     module.to(device).train()
+    for layer in module.modules():
+        if isinstance(layer, nn.Dropout):
+            layer.train(schedule.dropout)
     parameters = {name: p for name, p in module.named_parameters() if p.requires_grad}
     groups: dict[float, list[nn.Parameter]] = {}
     for name, parameter in parameters.items():
