@@ -3,6 +3,7 @@
 from moderation.accounts.models import User
 from moderation.comments.models import Comment, Prediction
 from moderation.learning.models import ModelVersion, Run
+from moderation.learning.policy import Policy
 from moderation.queue.models import QueueEntry
 from moderation.reviews.models import Review
 from moderation.scoring.models import Heartbeat
@@ -12,6 +13,7 @@ __all__ = [
     "Comment",
     "Heartbeat",
     "ModelVersion",
+    "Policy",
     "Prediction",
     "QueueEntry",
     "Review",

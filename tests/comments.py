@@ -6,7 +6,7 @@ from itertools import product
 
 from django.core.files.base import ContentFile
 
-from moderation.models import User
+from moderation.models import Policy, User
 from moderation.scoring.backlog import claim_batch, store_predictions
 from moderation.uploads.importing import import_next
 from moderation.uploads.receiving import receive_upload
@@ -69,3 +69,7 @@ def community_review(comment_id, text):
     start = text.find(TABOO)
     spans = [{"start": start, "end": start + len(TABOO)}] if start >= 0 else []
     return {"comment": comment_id, "spans": spans, "decision": "remove" if spans else "keep"}
+
+
+def set_policy(**fields):
+    Policy.objects.update_or_create(pk=1, defaults=fields)

@@ -14,9 +14,11 @@ from django.core.files.storage import default_storage
 from django.db import IntegrityError, transaction
 
 from moderation.learning.models import ModelVersion
+from moderation.learning.registry import retire_old_versions
 from spans_model import ModelError, artefact, base_encoder
 from spans_model.artefact import Artefact
 from spans_model.runtimes import default_model
+from spans_model.runtimes.cpu import graph_folder
 
 
 def live_version() -> ModelVersion:
@@ -69,6 +71,16 @@ def read_version(version: ModelVersion) -> Artefact:
     except (OSError, ModelError) as error:
         raise ModelError(f"Cannot read model {version.pk} ({version.folder}): {error}") from error
     return model
+
+
+def prune_versions() -> None:
+    """Delete old versions' weights and graphs. Their rows stay, as predictions refer to them."""
+    retire_old_versions()
+    for version in ModelVersion.objects.filter(pruned=True).exclude(folder=""):
+        with suppress(ModelError):  # An earlier attempt got as far as the weights.
+            shutil.rmtree(graph_folder(read_version(version)), ignore_errors=True)
+        _delete(version.folder, artefact.FILES)
+        ModelVersion.objects.filter(pk=version.pk).update(folder="")
 
 
 def _install_first_model() -> None:

@@ -1,108 +1,112 @@
-"""One retraining run: train a candidate, compare it with the live model, and keep the better."""
+"""One run: train a candidate, compare it with the live model, and keep the better."""
 
 import logging
-import os
-import threading
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
-
-from django.db import DatabaseError, connection
-from django.db.models import Max
+from typing import Any
 
 from moderation.learning import runs
-from moderation.learning.gate import judge, too_few_reviews
+from moderation.learning.gate import Showing, judge, too_few_reviews
 from moderation.learning.models import Run
-from moderation.reviews.gold import Gold, split_gold
-from moderation.reviews.models import Review
+from moderation.reviews.gold import Labelled, split_gold
 from spans_model import ModelError, Tagger
 from spans_model.artefact import Artefact
-from spans_model.metrics import SpanQuality, span_quality
-from spans_model.training.examples import Example
+from spans_model.metrics import span_f1, span_quality
+from spans_model.probes import probe_sentences
 from workers.model_store import live_version, read_version, save_version
+from workers.run_reporter import RunReporter
 
-HEARTBEAT_SECONDS = 1
-TRAINING_SHARE = 0.85
+# Mostly the export of the candidate, in the units of `teaching`.
+COMPARING_WORK = 200_000
+MOST_DIFFERENCES = 30
 
 logger = logging.getLogger(__name__)
 
 
-class Retraining:
-    def __init__(self, run_id: int) -> None:
-        self._run_id = run_id
-        self._status = (0.0, "Reading the reviews.")
-        self._ended = threading.Event()
-
-    def perform(self) -> None:
-        heartbeat = threading.Thread(target=self._beat, daemon=True)
-        heartbeat.start()
+def perform_run(run_id: int) -> None:
+    reporter = RunReporter(run_id)
+    with reporter.beating():
         try:
-            self._retrain()
+            _retrain(Run.objects.get(pk=run_id), reporter)
         except ModelError as error:
-            runs.fail_run(self._run_id, str(error))
+            runs.fail_run(run_id, str(error))
         except Exception as error:
-            logger.exception("Run %s failed.", self._run_id)
-            runs.fail_run(self._run_id, f"Training failed: {error}. The live model is unchanged.")
-        finally:
-            self._ended.set()
-            heartbeat.join()
+            logger.exception("Run %s failed.", run_id)
+            runs.fail_run(run_id, f"Training failed: {error}. {runs.UNCHANGED}")
 
-    def _retrain(self) -> None:
-        last_review = Review.objects.aggregate(last=Max("pk"))["last"] or 0
-        training, held_out = split_gold(last_review)
-        if shortage := too_few_reviews(training, held_out):
-            raise ModelError(shortage)
 
-        rival = live_version()
-        live = read_version(rival)
-        encoder = Run.objects.get(pk=self._run_id).encoder
-        candidate = self._train(encoder or live, training)
+def _retrain(run: Run, reporter: RunReporter) -> None:
+    reporter.phase("Reading the reviews.")
+    training, held_out = split_gold(run.last_review)
+    if shortage := too_few_reviews(training, held_out):
+        return runs.give_up_run(run.pk, shortage)
+    # Importing torch takes seconds, which a run without enough reviews need not wait for.
+    from workers.teaching import teach
 
-        self._status = (TRAINING_SHARE, f"Comparing both models on {len(held_out)} other reviews.")
-        live_quality, quality = _quality(live, held_out), _quality(candidate, held_out)
+    rival = live_version()
+    live = read_version(rival)
+    candidate = teach(run, live, training, reporter, COMPARING_WORK)
+
+    reporter.phase(f"Comparing both models on {len(held_out):,} other reviews.", COMPARING_WORK)
+    probes = probe_sentences() if "en" in candidate.config.text.languages else {}
+    showings = {
+        "live": _show(live, held_out, probes),
+        "candidate": _show(candidate, held_out, probes),
+    }
+    gold = [each.spans for each in held_out]
+    verdict = judge(gold, **showings)
+    result: dict[str, Any] = {
+        "trained_on": len(training),
+        "held_out": len(held_out),
+        "rival": rival.pk,
+        "checks": [asdict(check) for check in verdict.checks],
+        **_differences(held_out, **showings),
+    }
+    for name, showing in showings.items():
+        result[name] = asdict(span_quality([p.spans for p in showing.held_out], gold))
+
+    if reporter.report():
         version = save_version(
             candidate,
-            name=f"{'Trained' if encoder else 'Retrained'} on {len(training):,} reviews",
-            parent=None if encoder else rival,
-            last_review=last_review,
-            scores=asdict(quality),
+            name=f"{_verb(run)} on {len(training):,} reviews",
+            parent=None if run.encoder else rival,
+            last_review=run.last_review,
+            scores=result["candidate"],
         )
-        result = {
-            "trained_on": len(training),
-            "held_out": len(held_out),
-            "live": asdict(live_quality),
-            "candidate": asdict(quality),
+        runs.conclude_run(run.pk, version, rival.pk, verdict, result)
+
+
+def _verb(run: Run) -> str:
+    if run.kind == Run.Kind.SELF_TRAIN:
+        return "Self-trained"
+    return "Trained" if run.encoder else "Retrained"
+
+
+def _show(
+    model: Artefact, held_out: Sequence[Labelled], probes: Mapping[str, Sequence[str]]
+) -> Showing:
+    """Through the runtime that would serve the model."""
+    tagger = Tagger(model)
+    on_probes = {sort: tagger.predict(texts) for sort, texts in probes.items()}
+    return Showing(tagger.predict(each.text for each in held_out), on_probes)
+
+
+def _differences(held_out: Sequence[Labelled], live: Showing, candidate: Showing) -> dict[str, Any]:
+    """The comments that the two models mark differently, by id. Losses come first."""
+    found: list[dict[str, Any]] = [
+        {
+            "comment": each.comment_id,
+            "gain": round(span_f1(new.spans, each.spans) - span_f1(old.spans, each.spans), 3),
+            "spans": {
+                "live": old.as_dict()["spans"],
+                "candidate": new.as_dict()["spans"],
+                "review": [span.as_dict() for span in each.spans],
+            },
         }
-        runs.conclude_run(self._run_id, version, rival.pk, judge(live_quality, quality), result)
-
-    def _train(self, start: Artefact | str, training: Gold) -> Artefact:
-        """`start` is a model to fine-tune, or the name of an encoder."""
-        message = f"Training on {len(training):,} reviews."
-        self._status = (0.0, message)
-        # Importing torch takes seconds, which a run without enough reviews need not wait for.
-        from spans_model.training.fine_tuning import fine_tune, train_on_encoder
-
-        def on_progress(step: int, steps: int, loss: float) -> None:
-            self._status = (TRAINING_SHARE * step / steps, message)
-
-        examples = [Example(text, (spans,), bool(spans)) for text, spans in training.items()]
-        if isinstance(start, str):
-            self._status = (0.0, f"Downloading {start}.")
-            return train_on_encoder(start, examples, on_progress)
-        return fine_tune(start, examples, on_progress)
-
-    def _beat(self) -> None:
-        while not self._ended.wait(HEARTBEAT_SECONDS):
-            try:
-                is_ours = runs.report_progress(self._run_id, *self._status)
-            except DatabaseError:
-                connection.close()
-                continue
-            if not is_ours and not self._ended.wait(HEARTBEAT_SECONDS):
-                # The run was given up for dead. It can publish nothing, so free the cores.
-                os._exit(1)
-        connection.close()
-
-
-def _quality(model: Artefact, gold: Gold) -> SpanQuality:
-    """Measured through the runtime that would serve the model."""
-    predictions = Tagger(model).predict(gold)
-    return span_quality([prediction.spans for prediction in predictions], list(gold.values()))
+        for each, old, new in zip(held_out, live.held_out, candidate.held_out, strict=True)
+        if span_f1(old.spans, new.spans) < 1
+    ]
+    found.sort(key=lambda difference: difference["gain"])
+    half = MOST_DIFFERENCES // 2
+    listed = found if len(found) <= MOST_DIFFERENCES else found[:half] + found[-half:]
+    return {"differing": len(found), "differences": listed}

@@ -17,6 +17,8 @@ ADMINS = frozenset({Role.ADMIN})
 
 class User(AbstractUser):
     role = models.CharField(max_length=16, choices=Role, default=Role.MODERATOR)
+    teaches = models.BooleanField(default=True, help_text="Models train on their reviews.")
+    leases = models.PositiveIntegerField(default=0, help_text="Spaces out their samples.")
 
     @property
     def is_lead(self) -> bool:

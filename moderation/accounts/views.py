@@ -59,6 +59,13 @@ def new_link(request: HttpRequest, pk: int) -> HttpResponse:
     return _people_page(request, PersonForm(), link_for=person)
 
 
+@page_for(ADMINS)
+@require_POST
+def set_teaching(request: HttpRequest, pk: int) -> HttpResponse:
+    User.objects.filter(pk=pk).update(teaches=request.POST.get("teaches") == "yes")
+    return redirect("people")
+
+
 def _people_page(
     request: HttpRequest, form: PersonForm, link_for: User | None = None
 ) -> HttpResponse:

@@ -1,3 +1,5 @@
+from typing import Any
+
 from rest_framework import serializers
 
 from moderation.comments.models import Comment, Prediction
@@ -17,3 +19,10 @@ class CommentSerializer(serializers.ModelSerializer):
     class Meta:
         model = Comment
         fields = ["id", "text", "upload", "line", "columns", "prediction", "review"]
+
+    def to_representation(self, instance: Comment) -> dict[str, Any]:
+        fields = super().to_representation(instance)
+        # Whoever holds a decided comment is reviewing it a second time, blind.
+        if instance.entry.holder_id == self.context["request"].user.pk:
+            fields["review"] = None
+        return fields

@@ -1,9 +1,13 @@
-"""Which model is live."""
+"""Which model is live, and which ones are no longer worth their files."""
 
 from django.db import transaction
 
-from moderation.learning.models import ModelVersion
+from moderation.errors import Conflict
+from moderation.learning.models import ModelVersion, Run
+from moderation.learning.policy import Policy
 from moderation.nudges import Work, nudge
+
+NEWEST_KEPT = 5
 
 
 def live_version_id() -> int | None:
@@ -14,11 +18,49 @@ def live_version_id() -> int | None:
 @transaction.atomic
 def make_live(version: ModelVersion, replacing: int | None = None) -> bool:
     """False, with nothing changed, if `replacing` is given and is no longer the live version."""
-    # Locking the oldest version makes two changes take turns, whichever is live.
-    ModelVersion.objects.select_for_update(no_key=True).order_by("pk").first()
-    if replacing and live_version_id() != replacing:
+    live = _lock()
+    if replacing and (live and live.pk) != replacing:
         return False
-    ModelVersion.objects.filter(live=True).update(live=False)
-    ModelVersion.objects.filter(pk=version.pk).update(live=True)
-    nudge(Work.SCORING)
+    if live != version:
+        _switch(version, replaced=live)
+        approved = Run.objects.filter(candidate=version, state=Run.State.AWAITING_APPROVAL)
+        approved.update(state=Run.State.PROMOTED, message="An admin approved the new model.")
     return True
+
+
+@transaction.atomic
+def roll_back(from_id: int) -> ModelVersion:
+    """Naming the version to leave makes a double click go back one step, not two."""
+    live = _lock()
+    if live is None or live.pk != from_id:
+        raise Conflict(f"Version {from_id} is not live.")
+    if live.replaced is None:
+        raise Conflict("No model was live before this one.")
+    _switch(live.replaced)
+    # Or the next automatic run would put much the same model back.
+    Policy.objects.filter(pk=Policy.current().pk).update(needs_approval=True)
+    return live.replaced
+
+
+@transaction.atomic
+def retire_old_versions() -> None:
+    """Mark the versions whose files may go. One that was registered or shipped never is."""
+    live = _lock()
+    trained_here = ModelVersion.objects.filter(last_review__isnull=False, pruned=False)
+    kept = [*trained_here.order_by("-pk").values_list("pk", flat=True)[:NEWEST_KEPT]]
+    kept += trained_here.filter(run__state=Run.State.AWAITING_APPROVAL).values_list("pk", flat=True)
+    kept += [live.pk, live.replaced_id or 0] if live else []
+    trained_here.exclude(pk__in=kept).update(pruned=True)
+
+
+def _lock() -> ModelVersion | None:
+    """The live version. Locking the oldest makes two changes take turns, whichever is live."""
+    ModelVersion.objects.select_for_update(no_key=True).order_by("pk").first()
+    return ModelVersion.objects.filter(live=True).first()
+
+
+def _switch(version: ModelVersion, **fields: ModelVersion | None) -> None:
+    ModelVersion.objects.filter(live=True).update(live=False)
+    if not ModelVersion.objects.filter(pk=version.pk, pruned=False).update(live=True, **fields):
+        raise Conflict(f"The files of version {version.pk} have been pruned.")
+    nudge(Work.SCORING)

@@ -1,5 +1,4 @@
 from django.contrib import messages
-from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -7,11 +6,14 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from moderation.accounts.access import caller, is_htmx, page_for
 from moderation.accounts.models import ADMINS
-from moderation.errors import Conflict
+from moderation.comments.models import Comment
+from moderation.errors import conflict_as_message
+from moderation.learning.forms import PolicyForm, RunForm
 from moderation.learning.gate import FEWEST_TEXTS
-from moderation.learning.models import ModelVersion, Run
-from moderation.learning.registry import make_live
-from moderation.learning.runs import start_run
+from moderation.learning.models import UNFINISHED, ModelVersion, Run
+from moderation.learning.policy import Policy
+from moderation.learning.registry import make_live, roll_back
+from moderation.learning.runs import cancel_run, start_run
 from moderation.reviews.gold import count_gold_texts
 from moderation.scoring.health import scoring_problem
 
@@ -20,16 +22,11 @@ LISTED = 20
 
 @page_for(ADMINS)
 def index(request: HttpRequest) -> HttpResponse:
-    runs = list(Run.objects.select_related("started_by").order_by("-pk")[:LISTED])
-    active = next((run for run in runs if run.finished_at is None), None)
-    if is_htmx(request):
-        if not active:  # The run has just ended, and all of the page has changed with it.
-            return HttpResponseClientRefresh()
-        return render(request, "learning/_active_run.html", {"active": active})
     context = {
-        "active": active,
-        "runs": [run for run in runs if run.finished_at],
-        "versions": ModelVersion.objects.order_by("-live", "-pk")[:LISTED],
+        "active": Run.objects.filter(UNFINISHED).first(),
+        "runs": Run.objects.exclude(UNFINISHED).order_by("-pk")[:LISTED],
+        "versions": ModelVersion.objects.filter(pruned=False).order_by("-live", "-pk"),
+        "needs_approval": Policy.current().needs_approval,
         "gold_texts": count_gold_texts(),
         "fewest_texts": FEWEST_TEXTS,
         "scoring_problem": scoring_problem(),
@@ -38,22 +35,60 @@ def index(request: HttpRequest) -> HttpResponse:
 
 
 @page_for(ADMINS)
+def run_detail(request: HttpRequest, pk: int) -> HttpResponse:
+    run = get_object_or_404(Run, pk=pk)
+    if is_htmx(request):
+        if run.finished_at:  # It has just ended, and all of the page has changed with it.
+            return HttpResponseClientRefresh()
+        return render(request, "learning/_active_run.html", {"run": run})
+    differences = (run.result or {}).get("differences", [])
+    comments = Comment.objects.in_bulk([each["comment"] for each in differences])
+    pairs = [(comments[each["comment"]].text, each) for each in differences]
+    return render(request, "learning/run.html", {"run": run, "differences": pairs})
+
+
+@page_for(ADMINS)
 @require_POST
 def retrain(request: HttpRequest) -> HttpResponse:
-    try:
-        field = Run._meta.get_field("encoder")
-        encoder = field.clean(request.POST.get("encoder", "").strip(), None)
-        start_run(Run.Kind.RETRAIN, caller(request), encoder)
-    except ValidationError as error:
-        messages.error(request, " ".join(error.messages))
-    except Conflict as conflict:
-        messages.error(request, str(conflict))
+    form = RunForm(request.POST)
+    for errors in form.errors.values():
+        messages.error(request, errors.as_text().removeprefix("* "))
+    if form.is_valid():
+        with conflict_as_message(request):
+            start_run(started_by=caller(request), **form.cleaned_data)
+    return redirect("models")
+
+
+@page_for(ADMINS)
+@require_POST
+def cancel(request: HttpRequest, pk: int) -> HttpResponse:
+    with conflict_as_message(request):
+        cancel_run(get_object_or_404(Run, pk=pk).pk)
     return redirect("models")
 
 
 @page_for(ADMINS)
 @require_POST
 def go_live(request: HttpRequest, pk: int) -> HttpResponse:
-    make_live(get_object_or_404(ModelVersion, pk=pk))
-    messages.success(request, f"Version {pk} is live. Waiting comments are being scored again.")
+    with conflict_as_message(request):
+        make_live(get_object_or_404(ModelVersion, pk=pk))
+        messages.success(request, f"Version {pk} is live. Waiting comments are being scored again.")
     return redirect("models")
+
+
+@page_for(ADMINS)
+@require_POST
+def rollback(request: HttpRequest, pk: int) -> HttpResponse:
+    with conflict_as_message(request):
+        messages.success(request, f"Version {roll_back(pk).pk} is live again.")
+    return redirect("models")
+
+
+@page_for(ADMINS)
+def policy(request: HttpRequest) -> HttpResponse:
+    form = PolicyForm(request.POST or None, instance=Policy.current())
+    if form.is_valid():
+        form.save()
+        messages.success(request, "Saved.")
+        return redirect("policy")
+    return render(request, "learning/policy.html", {"form": form})

@@ -22,4 +22,4 @@ class Next(APIView):
         comment = lease_next(caller(request), **options.validated_data)
         if comment is None:
             return Response(status=status.HTTP_204_NO_CONTENT)
-        return Response(CommentSerializer(comment).data)
+        return Response(CommentSerializer(comment, context={"request": request}).data)

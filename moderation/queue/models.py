@@ -21,6 +21,11 @@ class QueueEntry(models.Model):
     leased_to = models.ForeignKey("moderation.User", models.SET_NULL, null=True, db_index=False)
     leased_at = models.DateTimeField(null=True)
     leased_until = models.DateTimeField(null=True)
+    sampled = models.BooleanField(default=False, help_text="This lease was drawn at random.")
+    unassisted = models.BooleanField(default=False, help_text="This lease shows no highlights.")
+
+    second_review_since = models.DateTimeField(null=True, help_text="It waits for one.")
+    disputed = models.BooleanField(default=False, help_text="Its two reviews disagree.")
 
     scored_by = models.ForeignKey(
         "moderation.ModelVersion", models.PROTECT, null=True, db_index=False
@@ -31,6 +36,13 @@ class QueueEntry(models.Model):
     class Meta:
         indexes = [
             models.Index(fields=["-priority", "comment"], condition=WAITING, name="queue_order"),
+            models.Index(fields=["comment"], condition=WAITING, name="queue_age_order"),
+            models.Index(fields=["comment"], condition=Q(disputed=True), name="queue_disputes"),
+            models.Index(
+                fields=["second_review_since"],
+                condition=Q(second_review_since__isnull=False),
+                name="queue_second_reviews",
+            ),
             models.Index(fields=["comment"], condition=UNSCORED, name="queue_unscored"),
             models.Index(
                 fields=["scored_by", "-priority", "comment"],

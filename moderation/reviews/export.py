@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from django.http import StreamingHttpResponse
 
-from moderation.reviews.gold import gold_reviews, texts_and_spans
+from moderation.reviews.gold import confirmed_reviews, labelled
 from spans_model.spans import to_offsets
 
 # A text that already opens like an escaped formula gets an apostrophe too, so that removing one
@@ -29,10 +29,10 @@ def _semeval_chunks() -> Iterator[str]:
     buffer.write("spans,text\r\n")
     # Always quoted, lest a spreadsheet that splits on semicolons find a formula after one.
     writer = csv.writer(buffer, quoting=csv.QUOTE_ALL)
-    for text, spans in texts_and_spans(gold_reviews().order_by("comment_id")):
-        escape = "'" if _FORMULA.match(text) else ""
-        offsets = [offset + len(escape) for offset in sorted(to_offsets(spans))]
-        writer.writerow([offsets, escape + text])
+    for each in labelled(confirmed_reviews().order_by("comment_id")):
+        escape = "'" if _FORMULA.match(each.text) else ""
+        offsets = [offset + len(escape) for offset in sorted(to_offsets(each.spans))]
+        writer.writerow([offsets, escape + each.text])
         if buffer.tell() >= _CHUNK_CHARACTERS:
             yield buffer.getvalue()
             buffer.seek(0)

@@ -1,44 +1,50 @@
 """Gold data: the spans that a person confirmed on a comment."""
 
-import hashlib
 from collections.abc import Iterator
+from dataclasses import dataclass
 
-from django.db.models import QuerySet
+from django.db.models import Max, QuerySet
 
+from moderation.reviews.held_out import is_held_out
 from moderation.reviews.models import Decision, Review
 from spans_model.spans import Span
 
-HOLD_OUT_ONE_IN = 5
 
-Gold = dict[str, tuple[Span, ...]]
+@dataclass(frozen=True, slots=True)
+class Labelled:
+    comment_id: int
+    text: str
+    spans: tuple[Span, ...]
+
+
+def confirmed_reviews() -> QuerySet[Review]:
+    """Each comment's current review. Removal with nothing marked (spam, say) tells nothing."""
+    current = Review.objects.filter(superseded_by=None, checks=None)
+    return current.exclude(decision=Decision.REMOVE, spans=[])
 
 
 def gold_reviews() -> QuerySet[Review]:
-    """Current reviews. Removal with nothing marked (spam, say) tells nothing about spans."""
-    current = Review.objects.filter(superseded_by=None)
-    return current.exclude(decision=Decision.REMOVE, spans=[])
+    return confirmed_reviews().filter(comment__entry__disputed=False, moderator__teaches=True)
+
+
+def last_review_id() -> int:
+    return Review.objects.aggregate(last=Max("pk"))["last"] or 0
 
 
 def count_gold_texts() -> int:
     return gold_reviews().values("comment__text").distinct().count()
 
 
-def texts_and_spans(reviews: QuerySet[Review]) -> Iterator[tuple[str, tuple[Span, ...]]]:
-    for text, spans in reviews.values_list("comment__text", "spans").iterator():
-        yield text, tuple(Span(**span) for span in spans)
+def labelled(reviews: QuerySet[Review]) -> Iterator[Labelled]:
+    for pk, text, spans in reviews.values_list("comment_id", "comment__text", "spans").iterator():
+        yield Labelled(pk, text, tuple(Span(**span) for span in spans))
 
 
-def split_gold(up_to_review: int) -> tuple[Gold, Gold]:
+def split_gold(up_to_review: int) -> tuple[list[Labelled], list[Labelled]]:
     """Texts to train on, and texts held out. Identical texts count once, as last reviewed."""
-    training: Gold = {}
-    held_out: Gold = {}
-    for text, spans in texts_and_spans(gold_reviews().filter(pk__lte=up_to_review).order_by("pk")):
-        (held_out if is_held_out(text) else training)[text] = spans
+    reviews = gold_reviews().filter(pk__lte=up_to_review).order_by("pk")
+    training: list[Labelled] = []
+    held_out: list[Labelled] = []
+    for each in {each.text: each for each in labelled(reviews)}.values():
+        (held_out if is_held_out(each.text) else training).append(each)
     return training, held_out
-
-
-def is_held_out(text: str) -> bool:
-    """Decided by the text alone, so that no model in a lineage has ever trained on it."""
-    # The encoder ignores case and spacing, so texts that differ only there are copies.
-    digest = hashlib.sha256(" ".join(text.casefold().split()).encode()).digest()
-    return int.from_bytes(digest) % HOLD_OUT_ONE_IN == 0

@@ -19,4 +19,11 @@ class Review(models.Model):
     supersedes = models.OneToOneField(
         "self", models.RESTRICT, null=True, related_name="superseded_by"
     )
+    checks = models.ForeignKey(
+        "self", models.RESTRICT, null=True, related_name="+", help_text="It is a second review."
+    )
+    agrees = models.BooleanField(null=True, help_text="With the review that it checks.")
+    model_f1 = models.FloatField(null=True, help_text="Of the prediction, against these spans.")
+    sampled = models.BooleanField(default=False, help_text="The comment was drawn at random.")
+    unassisted = models.BooleanField(default=False, help_text="No highlights were shown.")
     created_at = models.DateTimeField(auto_now_add=True)

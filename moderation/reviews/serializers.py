@@ -16,7 +16,7 @@ class ReviewSerializer(serializers.ModelSerializer):
         model = Review
         fields = [
             "id", "comment", "moderator", "prediction", "spans", "decision", "reason", "seconds",
-            "supersedes", "created_at",
+            "supersedes", "checks", "created_at",
         ]  # fmt: skip
 
 

@@ -49,7 +49,7 @@ def export(request: HttpRequest) -> StreamingHttpResponse:
 
 
 def _card(request: HttpRequest, notice: str = "") -> HttpResponse:
-    if comment := lease_next(caller(request)):
+    if comment := lease_next(caller(request), can_hide=True):
         return render(request, "reviews/_card.html", {"comment": comment, "notice": notice})
     is_scoring = QueueEntry.objects.filter(UNSCORED).exists()
     context = {

@@ -66,6 +66,14 @@ def test_upload_highlight_correct_retrain_export(site, browser, admin):
     assert site.call("POST", "predict/", json={"texts": [UNSEEN]})["results"][0]["spans"] == [span]
     assert site.call("GET", f"comments/{on_screen}/")["prediction"] == shown
 
+    admin.get_by_role("link", name="1: Retrain").click()
+    expect(admin.get_by_role("img", name="Training loss")).to_be_visible()
+    expect(admin.locator(".quoted mark").first).to_have_text(TABOO)
+    admin.get_by_role("link", name="Models").click()
+    admin.get_by_role("button", name="Roll back to 1").click()
+    expect(admin.get_by_text("Automatic promotion is paused")).to_be_visible()
+    assert site.call("POST", "predict/", json={"texts": [UNSEEN]})["results"][0]["spans"] == []
+
     admin.get_by_role("link", name="Uploads").click()
     with admin.expect_download() as download:
         admin.get_by_role("link", name="Export reviews").click()

@@ -21,6 +21,12 @@ ALLOWED = {
     **dict.fromkeys(["exports/semeval/", "api/v1/exports/semeval/"], LEADS),
     **dict.fromkeys(["people/", "people/<int:pk>/link/", "models/", "models/retrain/"], ADMINS),
     **dict.fromkeys(["models/<int:pk>/live/", "api/v1/models/<int:pk>/live/"], ADMINS),
+    **dict.fromkeys(["models/<int:pk>/rollback/", "api/v1/models/<int:pk>/rollback/"], ADMINS),
+    **dict.fromkeys(["models/settings/", "api/v1/policy/", "people/<int:pk>/teaching/"], ADMINS),
+    **dict.fromkeys(["runs/<int:pk>/", "runs/<int:pk>/cancel/"], ADMINS),
+    "api/v1/runs/<int:pk>/cancel/": ADMINS,
+    **dict.fromkeys(["disputes/", "disputes/<int:current>/<int:chosen>/"], LEADS),
+    **dict.fromkeys(["api/v1/disputes/", "dashboard/"], LEADS),
     **dict.fromkeys(["api/v1/runs/", "api/v1/runs/<int:pk>/"], ADMINS),
     **dict.fromkeys(["api/v1/queue/next/", "api/v1/reviews/"], REVIEWERS),
     **dict.fromkeys(["api/v1/uploads/", "api/v1/uploads/<int:pk>/"], LEADS | {"service"}),
@@ -37,7 +43,7 @@ def routes(resolver, prefix=""):
 
 @pytest.mark.parametrize("route", sorted(set(routes(get_resolver())) - OPEN))
 def test_every_route_admits_only_its_roles(api, person, route):
-    path = "/" + route.replace("<int:pk>", "999")
+    path = "/" + re.sub(r"<int:\w+>", "999", route)
     stranger = Client().get(path)
     assert stranger.status_code == 401 or stranger.url.startswith("/sign-in/")
     for role in EVERYONE:

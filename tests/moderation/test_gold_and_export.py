@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from moderation.reviews.gold import is_held_out, split_gold
+from moderation.reviews.gold import split_gold
+from moderation.reviews.held_out import is_held_out
 from moderation.reviews.submitting import submit_review
 from spans_model import Span
 from tests.comments import csv_of, imported
@@ -33,14 +34,14 @@ def test_gold_is_what_a_person_last_confirmed(reviewed, person):
     reviewed("twice", [Span(1, 2)], "keep")
     edited = reviewed("edited", [Span(0, 1)], "remove")
     last = submit_review(person("moderator"), edited.comment_id, [Span(2, 3)], "remove")
-    training, held_out = split_gold(last.pk)
-    assert training | held_out == {"clean": (), "twice": (Span(1, 2),), "edited": (Span(2, 3),)}
+    gold = {each.text: each.spans for part in split_gold(last.pk) for each in part}
+    assert gold == {"clean": (), "twice": (Span(1, 2),), "edited": (Span(2, 3),)}
 
 
 def test_a_fifth_is_held_out_with_its_near_copies():
     texts = [f"comment {number}" for number in range(1000)]
     assert 170 < sum(map(is_held_out, texts)) < 230
-    assert all(is_held_out(text) == is_held_out(f" {text.upper()}\n") for text in texts)
+    assert all(is_held_out(text) == is_held_out(f" {text.upper()}!\n") for text in texts)
 
 
 def test_export_has_code_point_offsets_and_the_exact_text(api, reviewed):

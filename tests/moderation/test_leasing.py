@@ -37,7 +37,7 @@ def test_a_lease_runs_out(api, version):
 
 
 @pytest.mark.django_db(transaction=True)
-def test_eight_moderators_never_get_the_same_comment(person, version):
+def test_eight_moderators_never_get_the_same_comment_by_accident(person, version):
     ids = waiting(version, {f"comment {number}": number / 100 for number in range(80)})
 
     def work(moderator):
@@ -53,5 +53,6 @@ def test_eight_moderators_never_get_the_same_comment(person, version):
     moderators = [person(f"moderator{number}", "moderator") for number in range(8)]
     with ThreadPoolExecutor(8) as pool:
         served = [pk for mine in pool.map(work, moderators) for pk in mine]
-    assert sorted(served) == sorted(ids.values())
-    assert Review.objects.count() == 80
+    second_reviews = Review.objects.exclude(checks=None).values_list("comment", flat=True)
+    assert sorted(served) == sorted([*ids.values(), *second_reviews])
+    assert Review.objects.filter(checks=None).count() == 80

@@ -15,6 +15,8 @@ class Command(BaseCommand):
     def handle(self, *args: Any, run_id: int, **options: Any) -> None:
         # Scoring and reviewing come first.
         os.nice(10)
-        from workers.retraining import Retraining
+        from workers.model_store import prune_versions
+        from workers.retraining import perform_run
 
-        Retraining(run_id).perform()
+        perform_run(run_id)
+        prune_versions()
