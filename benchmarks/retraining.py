@@ -1,17 +1,29 @@
-"""Replay another community's labels as reviews, retrain, and score its test file."""
+"""Replay a community's labels as reviews through the API, retrain, and score its test file."""
 
 import argparse
 import json
+import random
 import time
+from collections.abc import Iterator
 from dataclasses import asdict
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
-from benchmarks.site import Site
+from benchmarks.site import Site, wait_for
+from moderation.reviews.held_out import is_held_out
 from moderation.uploads.reader import CommentFile
 from spans_model.metrics import span_quality
 from spans_model.spans import Span, from_offsets
+
+ORDERS: dict[str, dict[str, Any]] = {
+    "file": {"queue_order": "age", "random_percent": 0},
+    "random": {"random_percent": 100},
+    "risk": {"queue_order": "risk"},
+    "uncertainty": {"queue_order": "uncertainty"},
+}
+NO_AUTOMATIC_RUNS = {"retrain_after_reviews": 0, "self_train_after_reviews": 0}
 
 
 def quality_on(site: Site, file: Path) -> dict[str, float]:
@@ -25,39 +37,65 @@ def quality_on(site: Site, file: Path) -> dict[str, float]:
     return {name: round(f1, 3) for name, f1 in asdict(span_quality(predicted, gold)).items()}
 
 
+def reviewing(site: Site, scramble: bool) -> Iterator[None]:
+    """Each step reviews the queue's next comment as the file labels it."""
+    chooser = random.Random(0)
+    while comment := site.call("POST", "queue/next/"):
+        spans = from_offsets(json.loads(comment["columns"]["spans"]))
+        if scramble and not is_held_out(comment["text"]):
+            start = chooser.randrange(len(comment["text"]))
+            end = min(start + 8, len(comment["text"]))
+            spans = (Span(start, end),) if chooser.random() < 0.2 else ()
+        review = {"spans": [s.as_dict() for s in spans], "decision": "remove" if spans else "keep"}
+        site.call("POST", "reviews/", json={"comment": comment["id"], **review})
+        yield
+
+
+def run(site: Site, options: dict[str, Any]) -> dict[str, Any]:
+    started, peak = time.perf_counter(), 0.0
+    path = f"runs/{site.call('POST', 'runs/', json=options)['id']}/"
+    while not (ended := site.call("GET", path))["finished_at"]:
+        peak = max(peak, site.memory_mb())
+        time.sleep(1)
+    seconds = round(time.perf_counter() - started)
+    return {**{k: ended[k] for k in ("state", "message")}, "seconds": seconds, "mb": round(peak)}
+
+
+def wait_for_rescoring(site: Site, upload: int) -> None:
+    [live] = [version["id"] for version in site.call("GET", "models/") if version["live"]]
+
+    def is_rescored() -> bool:
+        return all(c["review"] or c["prediction"]["model"] == live for c in site.comments(upload))
+
+    wait_for(is_rescored, 3600, pause=5)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="The public data's folder.")
-    parser.add_argument("--reviews", type=int, default=200)
+    parser.add_argument("stream", type=Path, help="Comments to review, with a spans column.")
+    parser.add_argument("test", type=Path)
+    parser.add_argument("--reviews", type=int, nargs="+", default=[1_000], help="Run after each.")
+    parser.add_argument("--order", choices=ORDERS, default="file")
+    parser.add_argument("--kind", choices=["retrain", "self_train"], default="retrain")
+    parser.add_argument("--seeds", type=int, help="Only try the gate, on this many candidates.")
+    parser.add_argument("--scramble", action="store_true", help="Randomise the training reviews.")
     arguments = parser.parse_args()
-    stream, test = (arguments.data / f"code_review/{name}.csv" for name in ("stream", "test"))
 
     with TemporaryDirectory() as folder, Site(Path(folder)) as site:
         site.wait_until_healthy()
-        upload = site.upload(stream.read_bytes())
-        site.ended(f"uploads/{upload}/")
-        before = quality_on(site, test)
-        seconds = 0.0
-        for comment in islice(site.comments(upload), arguments.reviews):
-            spans = [s.as_dict() for s in from_offsets(json.loads(comment["columns"]["spans"]))]
-            review = {"spans": spans, "decision": "remove" if spans else "keep"}
-            started = time.perf_counter()
-            site.call("POST", "reviews/", json={"comment": comment["id"], **review})
-            site.call("POST", "queue/next/")
-            seconds += time.perf_counter() - started
-
-        started = time.perf_counter()
-        run_id = site.call("POST", "runs/", json={"kind": "retrain"})["id"]
-        run = site.ended(f"runs/{run_id}/", 3600)
-        figures = {
-            "submit_and_next_mean_ms": round(1000 * seconds / arguments.reviews, 1),
-            "run": run["state"],
-            "message": run["message"],
-            "run_seconds": round(time.perf_counter() - started),
-            "before": before,
-            "after": quality_on(site, test),
-        }
-    print(json.dumps(figures, indent=2))
+        policy = {"needs_approval": bool(arguments.seeds), **ORDERS[arguments.order]}
+        site.call("PATCH", "policy/", json=policy | NO_AUTOMATIC_RUNS)
+        upload = site.upload(arguments.stream.read_bytes())
+        site.ended(f"uploads/{upload}/", 3600)
+        steps, done = reviewing(site, arguments.scramble), 0
+        for reviews in arguments.reviews:
+            if done and arguments.order in ("risk", "uncertainty"):
+                wait_for_rescoring(site, upload)
+            done += len(list(islice(steps, reviews - done)))
+            for seed in range(arguments.seeds or 1):
+                figures = run(site, {"kind": arguments.kind, "seed": seed})
+                quality = {} if arguments.seeds else quality_on(site, arguments.test)
+                print(json.dumps({"reviews": done, **figures, **quality}), flush=True)
 
 
 if __name__ == "__main__":

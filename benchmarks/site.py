@@ -71,6 +71,13 @@ class Site:
         supervisor = psutil.Process(self.process.pid)
         return [supervisor, *supervisor.children(recursive=True)]
 
+    def memory_mb(self) -> float:
+        """Summed PSS, or 0 if a process ended while it was being read."""
+        try:
+            return sum(process.memory_full_info().pss for process in self.processes()) / 1e6
+        except psutil.NoSuchProcess:
+            return 0
+
     def wait_until_healthy(self) -> None:
         wait_for(lambda: requests.get(f"{self.url}/healthz", timeout=60).ok, 300, pause=0.3)
 

@@ -5,11 +5,8 @@ import json
 import statistics
 import threading
 import time
-from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
-
-import psutil
 
 from benchmarks.site import Site, wait_for
 from moderation.uploads.reader import CommentFile
@@ -18,19 +15,19 @@ from spans_model import Tagger
 DETOXIFY = "unitary/toxic-bert"
 
 
-def detoxify_rate(texts: list[str]) -> float:
+def detoxify_rate(texts: list[str], every: int) -> float:
     """Through transformers, in float32, in batches of 32 in file order. Loading is not timed."""
     import torch
     from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
     tokenizer = AutoTokenizer.from_pretrained(DETOXIFY)
     model = AutoModelForSequenceClassification.from_pretrained(DETOXIFY, dtype=torch.float32).eval()
+    batches = [texts[first : first + 32] for first in range(0, len(texts), 32 * every)]
     started = time.perf_counter()
     with torch.inference_mode():
-        for first in range(0, len(texts), 32):
-            batch = texts[first : first + 32]
+        for batch in batches:
             model(**tokenizer(batch, padding=True, truncation=True, return_tensors="pt"))
-    return len(texts) / (time.perf_counter() - started)
+    return sum(map(len, batches)) / (time.perf_counter() - started)
 
 
 def time_upload(site: Site, content: bytes) -> tuple[float, float]:
@@ -48,12 +45,11 @@ def peak_memory_while_scoring(site: Site, content: bytes) -> float:
     """Summed PSS in MB. Reading it takes CPU time, so it has an upload of its own."""
     upload = threading.Thread(target=time_upload, args=(site, content))
     upload.start()
-    peak = 0
+    peak = 0.0
     while upload.is_alive():
-        with suppress(psutil.NoSuchProcess):
-            peak = max(peak, sum(process.memory_full_info().pss for process in site.processes()))
+        peak = max(peak, site.memory_mb())
         time.sleep(0.2)
-    return peak / 1e6
+    return peak
 
 
 def measure_site(site: Site, content: bytes, texts: list[str]) -> dict[str, float]:
@@ -76,7 +72,7 @@ def measure_site(site: Site, content: bytes, texts: list[str]) -> dict[str, floa
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("file", type=Path)
-    parser.add_argument("--no-baseline", action="store_true", help="Leave out Detoxify.")
+    parser.add_argument("--every", type=int, default=1, help="Time Detoxify on every Nth batch.")
     arguments = parser.parse_args()
     content = arguments.file.read_bytes()
     texts = [row.text for row in CommentFile(content).rows()]
@@ -92,10 +88,9 @@ def main() -> None:
     tagger.predict(texts)
     figures["python_per_second"] = len(texts) / (time.perf_counter() - started)
 
-    if not arguments.no_baseline:
-        figures["detoxify_per_second"] = baseline = detoxify_rate(texts)
-        for interface in ("upload", "command", "python"):
-            figures[f"{interface}_times_detoxify"] = figures[f"{interface}_per_second"] / baseline
+    figures["detoxify_per_second"] = baseline = detoxify_rate(texts, arguments.every)
+    for interface in ("upload", "command", "python"):
+        figures[f"{interface}_times_detoxify"] = figures[f"{interface}_per_second"] / baseline
     print(json.dumps({name: round(value, 2) for name, value in figures.items()}, indent=2))
 
 
