@@ -16,6 +16,11 @@ from spans_model.spans import Span
 from spans_model.training.examples import Example
 
 GRAMMAR = SENTENCES / "contrasts.toml"
+_REHEARSED_FRAMES = (
+    ("{lead}{insult}", "insult", 0.2),
+    ("{lead}{curse}", "profanity", 0.04),
+    ("{lead}{harmless}", None, 0.24),
+)
 _SLOT = re.compile(r"\{(\w+)\}")
 
 
@@ -40,6 +45,17 @@ def fill_in_written(count: int, seed: int) -> list[Example]:
     chooser.shuffle(lines)
     chosen = islice(cycle(lines), count)
     return [_example(expand(line, chooser), kind, chooser) for line, kind in chosen]
+
+
+def write_rehearsal(count: int, seed: int) -> list[Example]:
+    """What a retrained model must go on marking, and go on leaving alone."""
+    chooser = random.Random(seed)
+    examples = [
+        _example(expand(pattern, chooser), kind, chooser)
+        for pattern, kind, share in _REHEARSED_FRAMES
+        for _ in range(int(share * count))
+    ]
+    return examples + fill_in_written(count - len(examples), seed)
 
 
 def expand(pattern: str, chooser: random.Random) -> str:

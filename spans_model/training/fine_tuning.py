@@ -11,7 +11,7 @@ from spans_model.base_encoder import BaseEncoder
 from spans_model.config import DecodingConfig, ModelConfig, NetworkConfig, TextConfig
 from spans_model.network import Network
 from spans_model.text.language import common_languages
-from spans_model.training.contrasts import fill_in_written
+from spans_model.training.contrasts import write_rehearsal
 from spans_model.training.examples import Example
 from spans_model.training.pretraining import Pretraining, pretrain
 from spans_model.training.tagging import train_tagger
@@ -20,13 +20,13 @@ from spans_model.training.trainer import Progress, Schedule
 FOR_AN_ADAPTER = Schedule(1e-3, epochs=4, crf_learning_rate=1e-2, batch_tokens=512)
 # An adapter's rate would wreck a whole encoder.
 FOR_A_WHOLE_ENCODER = replace(FOR_AN_ADAPTER, learning_rate=2e-5, classifier_learning_rate=5e-4)
-FOR_A_NEW_ENCODER = replace(FOR_AN_ADAPTER, epochs=8)
+FOR_A_NEW_ENCODER = replace(FOR_AN_ADAPTER, epochs=12, batch_tokens=256)
 # A model reads a language once it has learned from this many texts in it.
 FEWEST_TEXTS_IN_A_LANGUAGE = 30
 # Few communities review a threat or an attack on a group every day. Rehearsing some keeps them
 # from being forgotten.
 REHEARSED_PER_REVIEW = 0.6
-MOST_REHEARSED = 2_000
+FEWEST_REHEARSED, MOST_REHEARSED = 400, 2_000
 UNTRAINED = {"recipe": "untrained"}
 
 
@@ -63,8 +63,8 @@ def fine_tune(
 ) -> Artefact:
     """Gold is seen once per epoch. Silver and rehearsed sentences are seen once in all."""
     text, schedule = start.config.text, replace(_schedule(start), seed=seed)
-    rehearsed = min(round(REHEARSED_PER_REVIEW * len(gold)), MOST_REHEARSED)
-    rehearsal = fill_in_written(rehearsed if "en" in text.languages else 0, seed)
+    rehearsed = min(max(round(REHEARSED_PER_REVIEW * len(gold)), FEWEST_REHEARSED), MOST_REHEARSED)
+    rehearsal = write_rehearsal(rehearsed if "en" in text.languages else 0, seed)
     examples = [*gold] * schedule.epochs + [*silver, *rehearsal]
     network = Network.from_artefact(start)
     train_tagger(network, examples, replace(schedule, epochs=1), on_progress)

@@ -9,7 +9,7 @@ from spans_model.decoding import Reading, decode
 from spans_model.network import Network
 from spans_model.text.windows import Windower
 from spans_model.training import trainer
-from spans_model.training.contrasts import fill_in_written, write_contrasts
+from spans_model.training.contrasts import fill_in_written, write_contrasts, write_rehearsal
 from spans_model.training.examples import Example, build_targets
 from spans_model.training.group_swaps import swap_in_groups
 from spans_model.training.pretraining import Pretraining, pretrain
@@ -62,7 +62,7 @@ def test_groups_are_swapped_into_clean_sentences_only():
     assert swapped.text != "Some people sing."
 
 
-@pytest.mark.parametrize("write", [write_contrasts, fill_in_written])
+@pytest.mark.parametrize("write", [write_contrasts, fill_in_written, write_rehearsal])
 def test_contrasts_are_finished_sentences_with_spans_on_words(write):
     examples = write(5_000, seed=0)
     assert 0.4 < sum(example.toxic for example in examples) / len(examples) < 0.6
