@@ -36,6 +36,9 @@ def by_day() -> list[Figures]:
         figures = reviews.get(day, {"reviews": 0})
         rows.append({**figures, "label": f"{day.day} {day:%b}", "backlog": backlog})
         backlog += figures["reviews"] - added.get(day, 0)
+    # A new site's chart starts on the eve of its first work.
+    while len(rows) > 2 and not any(row["reviews"] or row["backlog"] for row in rows[-2:]):
+        rows.pop()
     return rows[::-1]
 
 

@@ -76,7 +76,7 @@ def judge(gold: Sequence[Sequence[Span]], live: Showing, candidate: Showing) -> 
     f1 = checks[0]
     figures = f"F1 on held-out reviews is {f1.candidate:.3f}, against {f1.live:.3f} before."
     if failed := [check.name for check in checks if not check.passed]:
-        return Verdict(False, f"{figures} Failed: {'; '.join(failed)}.", checks)
+        return Verdict(False, f"{figures} Checks not passed: {'; '.join(failed)}.", checks)
     return Verdict(True, f"{figures} Every check passed.", checks)
 
 
@@ -90,7 +90,7 @@ def _on_reviews(
     ]
     chance = fmean(mean > 0 for mean in bootstrap_means(gains))
     rule = f"Higher in {LEAST_CHANCE_OF_BETTER:.0%} of resamples; it was in {chance:.1%}"
-    yield Check("Probably better overall", rule, old.f1, new.f1, chance >= LEAST_CHANCE_OF_BETTER)
+    yield Check("A clear gain in F1", rule, old.f1, new.f1, chance >= LEAST_CHANCE_OF_BETTER)
 
     for sort, margin, before, after in (
         ("toxic", TOXIC_MARGIN, old.f1_toxic, new.f1_toxic),

@@ -119,7 +119,7 @@ def optimise(
             torch.save(state, partial := checkpoint.with_suffix(".partial"))
             partial.replace(checkpoint)
             saved_at = time.monotonic()
-        on_progress(step + 1, len(batches), loss.item() / len(batches[step]))
+        on_progress(step + 1, len(batches), loss.item() / mean_batch_size)
 
 
 def training_device() -> torch.device:

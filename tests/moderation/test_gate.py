@@ -29,7 +29,7 @@ def failed(candidate, live=None):
     ("candidate", "names"),
     [
         (showing(missed=5, false_alarms=10), []),
-        (showing(missed=5, false_alarms=29), ["Probably better overall"]),
+        (showing(missed=5, false_alarms=29), ["A clear gain in F1"]),
         (showing(missed=9), ["F1 on toxic comments"]),
         (showing(missed=20), ["F1 on toxic comments"]),
         (showing(unmarked=Prediction(0.6)), ["Calibration error of the score"]),
