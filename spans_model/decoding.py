@@ -13,9 +13,9 @@ from spans_model.text.windows import Window
 
 # A letter takes with it whatever Unicode attaches to it. `total_moron` and `f*ck` are one word.
 _LETTER = r"[\p{L}\p{N}][\p{M}\p{GCB=Extend}\p{GCB=ZWJ}\p{GCB=SpacingMark}]*"
-_JOINER = r"[_*\p{Cf}]"
-_WORD_START = regex.compile(rf"(?r)(?:{_LETTER}{_JOINER}*)*")
-_WORD_END = regex.compile(rf"(?:{_JOINER}*{_LETTER})*")
+_JOINERS = r"[_*\p{Cf}]*+"
+_WORD_START = regex.compile(rf"(?r)(?:{_LETTER}{_JOINERS})*")
+_WORD_END = regex.compile(rf"(?:{_JOINERS}{_LETTER})*")
 _CHARACTER = regex.compile(r"\X")
 _GAP_INSIDE_A_CLAUSE = regex.compile(r"[^\S\r\n]*|[^\s.,;:!?]{1,3}")
 
