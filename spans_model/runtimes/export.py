@@ -20,8 +20,14 @@ def export(artefact: Artefact, graph: Path) -> None:
         dynamic_shapes={"ids": {1: tokens}},
     )
     assert program is not None
+    model = program.model_proto
+    if network.bilstm:
+        # The exporter records the example's length as the fixed length of an LSTM's output.
+        del model.graph.value_info[:]
+        for output in model.graph.output:
+            output.type.tensor_type.ClearField("shape")
     quantize_dynamic(
-        program.model_proto,
+        model,
         graph,
         op_types_to_quantize=["MatMul"],
         per_channel=True,

@@ -138,7 +138,7 @@ def test_the_roberta_recipe_runs_every_phase_once(data, tmp_path):
     assert phases == []
 
 
-def test_the_albert_recipe_scores_any_length_and_can_be_retrained(data, tmp_path):
+def test_the_albert_recipe_scores_any_length_and_can_be_retrained(data, tmp_path, capfd):
     rates = [f"schedule.{part}learning_rate=1e-3" for part in ("", "classifier_", "crf_")]
     recipe = small("albert-bilstm-crf", "schedule.epochs=3", "schedule.batch_size=2", *rates)
     model = Pipeline(recipe, data, tmp_path / "work", lambda *_: None).run()
@@ -146,6 +146,7 @@ def test_the_albert_recipe_scores_any_length_and_can_be_retrained(data, tmp_path
     assert marked(tagger, TOXIC[5]) == ["moron"]
     long = " ".join(TOXIC * 2)
     assert tagger.predict([long])[0].spans[-1].start > len(long) - 200
+    assert "onnxruntime" not in capfd.readouterr().err
 
     examples = [Example(text, ((Span(0, 3),),), True) for text in TOXIC]
     tuned = fine_tune(model, examples, lambda *_: None)
