@@ -1,6 +1,7 @@
 """From the network's reading of each window to spans of whole words."""
 
-from collections.abc import Iterable
+import heapq
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -8,8 +9,11 @@ import numpy as np
 import regex
 
 from spans_model.config import DecodingConfig
-from spans_model.spans import KINDS, Span
+from spans_model.spans import KINDS, Span, to_offsets
 from spans_model.text.windows import Window
+
+SUGGESTED_PROBABILITY = 0.2
+MOST_SUGGESTIONS = 20
 
 # A letter takes with it whatever Unicode attaches to it. `total_moron` and `f*ck` are one word.
 _LETTER = r"[\p{L}\p{N}][\p{M}\p{GCB=Extend}\p{GCB=ZWJ}\p{GCB=SpacingMark}]*"
@@ -27,13 +31,38 @@ class Reading:
     window: Window
     score: float
     probabilities: np.ndarray
+    # The probability of each kind, given that the token is toxic.
     kinds: np.ndarray | None
     likeliest_tags: np.ndarray | None
 
 
 def decode(text: str, readings: Iterable[Reading], config: DecodingConfig) -> tuple[Span, ...]:
-    words = [word for reading in readings for word in _words(text, reading, config)]
+    words = [word for each in readings for word in _words(text, each, _marked(each, config))]
     return _join(text, words, _gap(config.merge_gap))
+
+
+def suggest(text: str, readings: Iterable[Reading], spans: Sequence[Span]) -> tuple[Span, ...]:
+    """The likeliest words outside `spans`."""
+    taken = to_offsets(spans)
+    words = [
+        word
+        for each in readings
+        for word in _words(text, each, np.flatnonzero(each.probabilities >= SUGGESTED_PROBABILITY))
+        if word.start not in taken and word.end - 1 not in taken
+    ]
+    likeliest = heapq.nlargest(MOST_SUGGESTIONS, words, key=lambda word: word.score or 0)
+    return _join(text, likeliest, _gap(0))
+
+
+def score_kinds(readings: Iterable[Reading]) -> dict[str, float]:
+    """Share a window's score out by the kinds of its likeliest tokens. A text can have several."""
+    windows = [
+        each.score * (each.kinds * (each.probabilities / peak)[:, None]).max(axis=0)
+        for each in readings
+        if each.kinds is not None and (peak := each.probabilities.max()) > 0
+    ]
+    scores = np.max(windows, axis=0).tolist() if windows else []
+    return {kind: round(score, 4) for kind, score in zip(KINDS, scores, strict=False)}
 
 
 def _marked(reading: Reading, config: DecodingConfig) -> list[int]:
@@ -46,9 +75,9 @@ def _marked(reading: Reading, config: DecodingConfig) -> list[int]:
     return np.flatnonzero(reading.probabilities >= peak * config.share_of_peak).tolist()
 
 
-def _words(text: str, reading: Reading, config: DecodingConfig) -> Iterable[Span]:
+def _words(text: str, reading: Reading, units: Iterable[int]) -> Iterable[Span]:
     word_start = word_end = 0
-    for unit in _marked(reading, config):
+    for unit in units:
         start, end = reading.window.characters(unit)
         # Punctuation and emoji neither open nor close a span.
         if not regex.search(r"[\p{Alphabetic}\p{N}]", text, pos=start, endpos=end):
@@ -57,7 +86,7 @@ def _words(text: str, reading: Reading, config: DecodingConfig) -> Iterable[Span
         if not word_start <= start < end <= word_end:
             word_start = start - len(_WORD_START.match(text, 0, start)[0])
             word_end = _WORD_END.match(text, _CHARACTER.match(text, end - 1).end()).end()
-        kind = None if reading.kinds is None else KINDS[reading.kinds[unit]]
+        kind = None if reading.kinds is None else KINDS[reading.kinds[unit].argmax()]
         yield Span(word_start, word_end, kind, round(float(reading.probabilities[unit]), 4))
 
 

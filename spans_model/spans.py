@@ -1,7 +1,8 @@
 """Spans: half-open ranges of Unicode code points in a text."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 KINDS = ("insult", "threat", "identity_attack", "profanity", "other")
@@ -26,10 +27,19 @@ class Prediction:
     spans: tuple[Span, ...] = ()
     # False for a language that the model does not know: having no spans then proves nothing.
     readable: bool = True
+    # Words that fell just short of being marked.
+    suggestions: tuple[Span, ...] = ()
+    # The part of the score that each kind accounts for. Empty from a model without kinds.
+    kinds: Mapping[str, float] = field(default_factory=dict, hash=False)
 
     def as_dict(self) -> dict[str, Any]:
-        spans = [span.as_dict() for span in self.spans]
-        return {"score": self.score, "spans": spans, "readable": self.readable}
+        return {
+            "score": self.score,
+            "spans": [span.as_dict() for span in self.spans],
+            "readable": self.readable,
+            "suggestions": [span.as_dict() for span in self.suggestions],
+            "kinds": dict(self.kinds),
+        }
 
 
 def to_offsets(spans: Iterable[Span]) -> set[int]:
@@ -38,6 +48,25 @@ def to_offsets(spans: Iterable[Span]) -> set[int]:
 
 def from_offsets(offsets: Iterable[int]) -> tuple[Span, ...]:
     return merge(Span(offset, offset + 1) for offset in offsets)
+
+
+def from_dicts(spans: Iterable[Mapping[str, Any]]) -> tuple[Span, ...]:
+    return tuple(Span(**span) for span in spans)
+
+
+def to_utf16(text: str) -> Callable[[int], int]:
+    """Turns an offset in `text` into the one that JavaScript and Java would give."""
+    wide = _wide_characters(text)
+    return lambda offset: offset + bisect_left(wide, offset)
+
+
+def from_utf16(text: str) -> Callable[[int], int]:
+    wide = [offset + before for before, offset in enumerate(_wide_characters(text))]
+    return lambda units: units - bisect_left(wide, units)
+
+
+def _wide_characters(text: str) -> list[int]:
+    return [offset for offset, character in enumerate(text) if character > "\uffff"]
 
 
 def merge(spans: Iterable[Span]) -> tuple[Span, ...]:

@@ -9,7 +9,7 @@ import numpy as np
 from spans_model.artefact import Artefact
 from spans_model.batching import batches_by_length, pad
 from spans_model.crf import Chain
-from spans_model.decoding import Reading, decode
+from spans_model.decoding import Reading, decode, score_kinds, suggest
 from spans_model.runtimes import Runtime, default_model, open_runtime
 from spans_model.spans import Prediction
 from spans_model.text.language import is_readable
@@ -53,7 +53,9 @@ class Tagger:
     def _prediction(self, text: str, plain: Rewritten, readings: list[Reading]) -> Prediction:
         readable = is_readable(plain.text, self.config.text.languages)
         score = max([0.0 if readable else UNREADABLE_SCORE, *(each.score for each in readings)])
-        return Prediction(round(score, 4), decode(text, readings, self.config.decoding), readable)
+        spans = decode(text, readings, self.config.decoding)
+        suggestions = suggest(text, readings, spans)
+        return Prediction(round(score, 4), spans, readable, suggestions, score_kinds(readings))
 
     def _read(self, texts: Sequence[Rewritten]) -> list[list[Reading]]:
         windows = self._windower.split(texts)
@@ -69,7 +71,7 @@ class Tagger:
         tagged, lengths = (np.arange(len(windows))[:, None], places), mask.sum(axis=1)
         emissions = emissions[tagged]
         toxic = 1 - self._chain.marginals(emissions, lengths)[:, :, 0]
-        kinds = kind_logits[tagged].argmax(axis=2) if self.config.network.score_and_kind else None
+        kinds = _softmax(kind_logits[tagged]) if self.config.network.score_and_kind else None
         tags = self._chain.viterbi(emissions, lengths) if self.config.decoding.viterbi else None
         scores = (1 / (1 + np.exp(-logits.astype(np.float64)))).tolist()
         for row, window in enumerate(windows):
@@ -81,6 +83,11 @@ class Tagger:
                 None if kinds is None else kinds[inner],
                 None if tags is None else tags[inner],
             )
+
+
+def _softmax(logits: np.ndarray) -> np.ndarray:
+    odds = np.exp(logits - logits.max(axis=-1, keepdims=True))
+    return odds / odds.sum(axis=-1, keepdims=True)
 
 
 def _chunks(texts: Iterable[str]) -> Iterator[list[str]]:

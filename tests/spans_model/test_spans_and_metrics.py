@@ -6,7 +6,15 @@ from hypothesis import strategies as st
 
 from spans_model.evaluation import evaluate
 from spans_model.metrics import SpanQuality, auc, calibration_error, span_f1, span_quality
-from spans_model.spans import Prediction, Span, from_offsets, merge, to_offsets
+from spans_model.spans import (
+    Prediction,
+    Span,
+    from_offsets,
+    from_utf16,
+    merge,
+    to_offsets,
+    to_utf16,
+)
 
 spans = st.lists(st.builds(lambda at, n: Span(at, at + n), st.integers(0, 40), st.integers(1, 8)))
 
@@ -57,3 +65,10 @@ def test_the_f1_interval_is_that_of_a_mean():
     marked = Prediction(0.9, (Span(0, 1),))
     figures = evaluate([marked] * 400, spans=[marked.spans, ()] * 200)
     assert figures["f1_interval"] == pytest.approx([0.451, 0.549], abs=0.01)
+
+
+@given(st.text("a😀é𝒳"))
+def test_offsets_convert_to_utf16_and_back(text):
+    for offset in range(len(text) + 1):
+        units = len(text[:offset].encode("utf-16-le")) // 2
+        assert (to_utf16(text)(offset), from_utf16(text)(units)) == (units, offset)

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from spans_model import Prediction, Tagger
 from spans_model.artefact import Artefact
 from spans_model.runtimes.gpu import TorchRuntime
+from spans_model.spans import to_offsets
 
 TEXTS = [
     "You absolute idiot.",
@@ -133,3 +134,13 @@ def test_cpu_scoring_loads_no_torch_and_starts_no_telemetry(tagger, tmp_path):
     del environment["ORT_DISABLE_TELEMETRY"]
     subprocess.run([sys.executable, "-c", program], env=environment, check=True)
     assert list(tmp_path.iterdir()) == []
+
+
+def test_suggestions_lie_outside_spans_and_kinds_share_out_the_score(tagger):
+    texts = ["What a lazy, clueless and rather silly idiot.", "I will kill you.", TEXTS[1]]
+    insult, threat, compliment = tagger.predict(texts)
+    assert not to_offsets(insult.spans) & to_offsets(insult.suggestions)
+    assert compliment.suggestions == ()
+    for prediction, kind in ((insult, "insult"), (threat, "threat")):
+        assert max(prediction.kinds, key=prediction.kinds.get) == kind
+        assert prediction.kinds[kind] <= prediction.score
