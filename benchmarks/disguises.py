@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from statistics import fmean
 
-from moderation.uploads.reader import CommentFile
+from moderation.files.reader import read_rows
 from spans_model import Prediction, Span, Tagger
 from spans_model.spans import from_offsets
 
@@ -45,7 +45,7 @@ def main() -> None:
 
     # Comments whose only toxic span is one word.
     words = []
-    for row in CommentFile(arguments.file.read_bytes()).rows():
+    for row in read_rows(arguments.file.read_bytes()):
         match from_offsets(json.loads(row.columns["spans"])):
             case [span] if row.text[span.start : span.end].isalpha() and span.end - span.start > 2:
                 words.append((row.text, span))

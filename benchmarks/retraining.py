@@ -12,8 +12,8 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from benchmarks.site import Site, wait_for
+from moderation.files.reader import read_rows
 from moderation.reviews.held_out import is_held_out
-from moderation.uploads.reader import CommentFile
 from spans_model.metrics import span_quality
 from spans_model.spans import Span, from_offsets
 
@@ -27,7 +27,7 @@ NO_AUTOMATIC_RUNS = {"retrain_after_reviews": 0, "self_train_after_reviews": 0}
 
 
 def quality_on(site: Site, file: Path) -> dict[str, float]:
-    rows = list(CommentFile(file.read_bytes()).rows())
+    rows = read_rows(file.read_bytes())
     predicted = []
     for first in range(0, len(rows), 100):
         texts = [row.text for row in rows[first : first + 100]]
@@ -58,7 +58,8 @@ def run(site: Site, options: dict[str, Any]) -> dict[str, Any]:
         peak = max(peak, site.memory_mb())
         time.sleep(1)
     seconds = round(time.perf_counter() - started)
-    return {**{k: ended[k] for k in ("state", "message")}, "seconds": seconds, "mb": round(peak)}
+    said = {name: ended[name] for name in ("state", "message", "candidate")}
+    return {**said, "seconds": seconds, "mb": round(peak)}
 
 
 def wait_for_rescoring(site: Site, upload: int) -> None:
@@ -78,6 +79,7 @@ def main() -> None:
     parser.add_argument("--order", choices=ORDERS, default="file")
     parser.add_argument("--kind", choices=["retrain", "self_train"], default="retrain")
     parser.add_argument("--seeds", type=int, help="Only try the gate, on this many candidates.")
+    parser.add_argument("--force", action="store_true", help="Go live whatever the gate says.")
     parser.add_argument("--scramble", action="store_true", help="Randomise the training reviews.")
     arguments = parser.parse_args()
 
@@ -94,6 +96,8 @@ def main() -> None:
             done += len(list(islice(steps, reviews - done)))
             for seed in range(arguments.seeds or 1):
                 figures = run(site, {"kind": arguments.kind, "seed": seed})
+                if arguments.force and figures["candidate"]:
+                    site.call("POST", f"models/{figures['candidate']}/live/")
                 quality = {} if arguments.seeds else quality_on(site, arguments.test)
                 print(json.dumps({"reviews": done, **figures, **quality}), flush=True)
 

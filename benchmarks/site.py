@@ -41,7 +41,8 @@ class Site:
         self._http = requests.Session()
 
     def __enter__(self) -> Self:
-        self._http.headers["Authorization"] = f"Token {self.token('robot', 'admin')}"
+        self.key = self.token("robot", "admin")
+        self._http.headers["Authorization"] = f"Token {self.key}"
         with self.log.open("w") as log:
             self.process = subprocess.Popen(
                 [TOXMARK, "serve", "--port", "0"], env=self.environment, stdout=log, stderr=log
@@ -91,8 +92,9 @@ class Site:
             raise RuntimeError(f"{method} {path}: {response.status_code} {response.text}")
         return response.json() if response.content else None
 
-    def upload(self, content: bytes) -> int:
-        return self.call("POST", "uploads/", files={"file": ("comments.csv", content)})["id"]
+    def upload(self, content: bytes, **fields: Any) -> int:
+        files = {"file": ("comments.csv", content)}
+        return self.call("POST", "uploads/", files=files, data=fields)["id"]
 
     def ended(self, path: str, seconds: float = 300) -> dict[str, Any]:
         """The upload or run at `path`, once nothing more will happen to it."""

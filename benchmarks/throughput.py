@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.site import Site, wait_for
-from moderation.uploads.reader import CommentFile
+from moderation.files.reader import read_rows
 from spans_model import Tagger
 
 DETOXIFY = "unitary/toxic-bert"
@@ -75,7 +75,7 @@ def main() -> None:
     parser.add_argument("--every", type=int, default=1, help="Time Detoxify on every Nth batch.")
     arguments = parser.parse_args()
     content = arguments.file.read_bytes()
-    texts = [row.text for row in CommentFile(content).rows()]
+    texts = [row.text for row in read_rows(content)]
 
     with TemporaryDirectory() as folder, Site(Path(folder)) as site:
         figures = measure_site(site, content, texts)

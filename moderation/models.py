@@ -1,23 +1,35 @@
 """Django looks for models here. Each lives with its feature."""
 
-from moderation.accounts.models import User
-from moderation.comments.models import Comment, Prediction
+from moderation.accounts.models import Token, User
+from moderation.audit.models import Event
+from moderation.comments.models import Comment, Prediction, Source
 from moderation.learning.models import ModelVersion, Run
 from moderation.learning.policy import Policy
-from moderation.queue.models import QueueEntry
+from moderation.queue.models import QueueEntry, Skip
 from moderation.reviews.models import Review
 from moderation.scoring.models import Heartbeat
-from moderation.uploads.models import Upload
+from moderation.team.models import Rule, Team
+from moderation.uploads.models import Match, Upload
+from moderation.webhooks.models import Delivery, Webhook
 
 __all__ = [
     "Comment",
+    "Delivery",
+    "Event",
     "Heartbeat",
+    "Match",
     "ModelVersion",
     "Policy",
     "Prediction",
     "QueueEntry",
     "Review",
+    "Rule",
     "Run",
+    "Skip",
+    "Source",
+    "Team",
+    "Token",
     "Upload",
     "User",
+    "Webhook",
 ]

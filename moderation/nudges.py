@@ -22,6 +22,7 @@ class Work(StrEnum):
     IMPORTING = "importing"
     SCORING = "scoring"
     TRAINING = "training"
+    WEBHOOKS = "webhooks"
 
 
 def celery_app() -> Celery:

@@ -1,5 +1,6 @@
 """Settings. What an operator may change comes from the environment: see docs/deployment.md."""
 
+from ipaddress import ip_network
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,11 @@ ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("TOXMARK_ALLOWED_H
 SCORER_ADDRESS = env.str("TOXMARK_SCORER_ADDRESS", str(DATA_DIR / "scorer.sock"))
 SCORING_THREADS = env.int("TOXMARK_SCORING_THREADS", None)
 FIRST_MODEL = env.str("TOXMARK_FIRST_MODEL", "")
+CALLS_PER_MINUTE = env.int("TOXMARK_CALLS_PER_MINUTE", 30_000)
+WEBHOOK_NETWORKS = [
+    ip_network(each.strip(), strict=False)
+    for each in env.list("TOXMARK_WEBHOOK_NETWORKS", default=[])
+]
 
 INSTALLED_APPS = [
     "moderation",
@@ -27,7 +33,10 @@ INSTALLED_APPS = [
     "django.contrib.humanize",
     "django.contrib.messages",
     "django.contrib.sessions",
+    "django_filters",
     "django_htmx",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
     "knox",
     "rest_framework",
 ]
@@ -48,6 +57,7 @@ TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
         "DIRS": [PROJECT_DIR / "templates"],
+        "APP_DIRS": True,
         "OPTIONS": {
             "context_processors": [
                 "django.template.context_processors.request",
@@ -71,8 +81,11 @@ else:
     }
 DATABASES["default"] |= {"CONN_MAX_AGE": 300, "CONN_HEALTH_CHECKS": True}
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
+    DATABASES["default"]["ENGINE"] = "moderation.sqlite"
     DATABASES["default"]["OPTIONS"] = {
-        "init_command": "PRAGMA journal_mode=WAL",
+        # An import touches index pages all over the file; rarer checkpoints copy each only once.
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA wal_autocheckpoint=20000; "
+        "PRAGMA journal_size_limit=100000000; PRAGMA cache_size=-12000",
         # A transaction takes the write lock as it starts, so it waits its turn and never fails
         # half way. This stands in for the row locks that SQLite lacks.
         "transaction_mode": "IMMEDIATE",
@@ -92,13 +105,45 @@ LOGOUT_REDIRECT_URL = "sign-in"
 
 # Room for the longest predict call with every character written as a JSON surrogate pair.
 DATA_UPLOAD_MAX_MEMORY_SIZE = 8 * 2**20
+KNOX_TOKEN_MODEL = "knox.AuthToken"
 REST_KNOX = {"TOKEN_TTL": None}
 REST_FRAMEWORK = {
-    "DEFAULT_AUTHENTICATION_CLASSES": ["knox.auth.TokenAuthentication"],
+    "DEFAULT_AUTHENTICATION_CLASSES": [
+        "moderation.api.authentication.TokenAuthentication",
+        # For the review page's script, and for links to downloads.
+        "rest_framework.authentication.SessionAuthentication",
+    ],
+    "DEFAULT_THROTTLE_CLASSES": ["moderation.api.authentication.PerToken"],
+    "DEFAULT_PAGINATION_CLASS": "moderation.api.paging.OldestFirst",
+    "DEFAULT_FILTER_BACKENDS": ["django_filters.rest_framework.DjangoFilterBackend"],
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    # An error may quote half a character, which only an escape can carry.
+    "UNICODE_JSON": False,
+    "URL_FORMAT_OVERRIDE": None,
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
     "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
-    "EXCEPTION_HANDLER": "moderation.errors.api_error_response",
+    "EXCEPTION_HANDLER": "moderation.api.errors.api_error_response",
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Toxmark",
+    "VERSION": "1",
+    "DESCRIPTION": "Spans are [start, end) in Unicode code points of the text.",
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "PATH_CONVERTER_OVERRIDES": {"id": int},
+    "SERVE_INCLUDE_SCHEMA": False,
+    "COMPONENT_SPLIT_REQUEST": True,
+    "POSTPROCESSING_HOOKS": ["moderation.api.schema.add_errors"],
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
+    "SWAGGER_UI_SETTINGS": {"deepLinking": True, "validatorUrl": None},
+}
+# It holds only the counts of the rate limit.
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+        "OPTIONS": {"MAX_ENTRIES": 100_000},
+    }
 }
 
 CELERY_BROKER_URL = env.str("REDIS_URL", "") or "filesystem://localhost"

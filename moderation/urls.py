@@ -1,38 +1,25 @@
 from django.contrib.auth import views as auth
-from django.urls import include, path
+from django.urls import include, path, register_converter
 
+from moderation.accounts import admin_views as admins
 from moderation.accounts import views as accounts
-from moderation.comments import api as comments_api
+from moderation.api import errors, schema
+from moderation.api.inputs import IdConverter
+from moderation.audit import views as audit
+from moderation.comments import views as comments
 from moderation.dashboard.views import dashboard
-from moderation.learning import api as learning_api
 from moderation.learning import views as learning
-from moderation.queue import api as queue_api
-from moderation.reviews import api as reviews_api
+from moderation.perspective import api as perspective
 from moderation.reviews import disputes
 from moderation.reviews import views as reviews
-from moderation.scoring import api as scoring_api
 from moderation.scoring import views as scoring
-from moderation.uploads import api as uploads_api
+from moderation.team import views as team
 from moderation.uploads import views as uploads
+from moderation.webhooks import views as webhooks
 
-api = [
-    path("predict/", scoring_api.Predict.as_view()),
-    path("uploads/", uploads_api.Uploads.as_view()),
-    path("uploads/<int:pk>/", uploads_api.UploadDetail.as_view()),
-    path("comments/", comments_api.Comments.as_view()),
-    path("comments/<int:pk>/", comments_api.CommentDetail.as_view()),
-    path("queue/next/", queue_api.Next.as_view()),
-    path("reviews/", reviews_api.Reviews.as_view()),
-    path("disputes/", disputes.Disputes.as_view()),
-    path("exports/semeval/", reviews_api.SemEvalExport.as_view()),
-    path("runs/", learning_api.Runs.as_view()),
-    path("runs/<int:pk>/", learning_api.RunDetail.as_view()),
-    path("runs/<int:pk>/cancel/", learning_api.CancelRun.as_view()),
-    path("models/", learning_api.ModelVersions.as_view()),
-    path("models/<int:pk>/live/", learning_api.MakeLive.as_view()),
-    path("models/<int:pk>/rollback/", learning_api.RollBack.as_view()),
-    path("policy/", learning_api.PolicyDetail.as_view()),
-]
+register_converter(IdConverter, "id")
+handler404 = errors.not_found
+handler500 = errors.server_error
 
 urlpatterns = [
     path("", accounts.home, name="home"),
@@ -40,26 +27,44 @@ urlpatterns = [
     path("sign-in/", accounts.SignIn.as_view(), name="sign-in"),
     path("sign-out/", auth.LogoutView.as_view(), name="sign-out"),
     path("join/<uidb64>/<token>/", accounts.Join.as_view(), name="join"),
-    path("people/", accounts.people, name="people"),
-    path("people/<int:pk>/link/", accounts.new_link, name="new-link"),
-    path("people/<int:pk>/teaching/", accounts.set_teaching, name="set-teaching"),
+    path("preferences/", accounts.preferences, name="preferences"),
+    path("people/", admins.people, name="people"),
+    path("people/<id:pk>/", admins.change, name="change-person"),
+    path("people/<id:pk>/link/", admins.new_link, name="new-link"),
+    path("tokens/", admins.tokens, name="tokens"),
+    path("tokens/<id:pk>/revoke/", admins.revoke, name="revoke-token"),
+    path("webhooks/", webhooks.index, name="webhooks"),
+    path("webhooks/<id:pk>/", webhooks.detail, name="webhook"),
+    path("audit/", audit.index, name="audit"),
+    path("team/", team.settings, name="team"),
+    path("rules/", team.rules, name="rules"),
+    path("rules/<id:pk>/", team.change_rule, name="change-rule"),
     path("uploads/", uploads.index, name="uploads"),
     path("uploads/sample/", uploads.sample, name="upload-sample"),
-    path("uploads/<int:pk>/", uploads.detail, name="upload"),
+    path("uploads/<id:pk>/", uploads.detail, name="upload"),
+    path("uploads/<id:pk>/delete/", uploads.delete, name="delete-upload"),
     path("review/", reviews.workbench, name="review"),
-    path("review/next/", reviews.next_card, name="review-next"),
-    path("review/submit/", reviews.submit, name="review-submit"),
-    path("exports/semeval/", reviews.export, name="export"),
+    path("review/hand/", reviews.hand, name="review-hand"),
+    path("review/alerts/", reviews.alerts, name="alerts"),
+    path("comments/", comments.index, name="comments"),
+    path("comments/bulk/", comments.bulk, name="bulk"),
+    path("comments/<id:pk>/", comments.detail, name="comment"),
+    path("comments/<id:pk>/take/", comments.take, name="take"),
     path("models/", learning.index, name="models"),
     path("models/retrain/", learning.retrain, name="retrain"),
-    path("models/<int:pk>/live/", learning.go_live, name="go-live"),
-    path("models/<int:pk>/rollback/", learning.rollback, name="rollback"),
+    path("models/<id:pk>/live/", learning.go_live, name="go-live"),
+    path("models/<id:pk>/rollback/", learning.rollback, name="rollback"),
     path("models/settings/", learning.policy, name="policy"),
-    path("runs/<int:pk>/", learning.run_detail, name="run"),
-    path("runs/<int:pk>/cancel/", learning.cancel, name="cancel-run"),
+    path("runs/<id:pk>/", learning.run_detail, name="run"),
+    path("runs/<id:pk>/cancel/", learning.cancel, name="cancel-run"),
     path("disputes/", disputes.index, name="disputes"),
-    path("disputes/<int:current>/<int:chosen>/", disputes.settle, name="settle"),
+    path("disputes/<id:current>/<id:chosen>/", disputes.settle, name="settle"),
     path("dashboard/", dashboard, name="dashboard"),
     path("healthz", scoring.healthz),
-    path("api/v1/", include(api)),
+    path("api/v1/", include("moderation.api.urls")),
+    path("api/schema/", schema.schema, name="api-schema"),
+    path("api/docs/", schema.docs, name="api-docs"),
+    path("$discovery/rest", perspective.discovery),
+    path("v1alpha1/comments:analyze", perspective.Analyze.as_view()),
+    path("v1alpha1/comments:suggestscore", perspective.SuggestScore.as_view()),
 ]

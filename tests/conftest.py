@@ -1,15 +1,17 @@
 import os
 import uuid
 from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from threading import Thread
 from urllib.parse import urlsplit
 
 import hypothesis
 import psycopg
 import pytest
-from knox.models import AuthToken
 from rest_framework.test import APIClient
 
 from benchmarks.site import Site
+from moderation.accounts.people import make_token
 from moderation.models import ModelVersion, User
 from spans_model import Tagger
 
@@ -43,7 +45,7 @@ def api(person):
     """`api("lead")` calls as a lead; `api("second", "lead")` as another one."""
 
     def client_for(name, role=None):
-        _, token = AuthToken.objects.create(person(name, role))
+        _, token = make_token(None, person(name, role))
         return APIClient(headers={"Authorization": f"Token {token}"})
 
     return client_for
@@ -82,3 +84,23 @@ def _scratch_database():
             yield urlsplit(server)._replace(path=f"/{name}").geturl()
         finally:
             connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@pytest.fixture
+def receiver():
+    """A web server on loopback that keeps each request's headers and body."""
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            body = self.rfile.read(int(self.headers["Content-Length"]))
+            server.requests.append((dict(self.headers), body))
+            self.send_response(server.status)
+            self.send_header("Location", "/elsewhere")
+            self.end_headers()
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.url = f"http://127.0.0.1:{server.server_port}"
+        server.requests, server.status = [], 200
+        Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        yield server
+        server.shutdown()

@@ -11,9 +11,10 @@ os.environ["REDIS_URL"] = os.environ.get("TEST_REDIS_URL", "")
 os.environ.setdefault("TOXMARK_CACHE_DIR", str(Path(__file__).parents[1] / ".pytest_cache/models"))
 
 from moderation.settings import *  # noqa: E402, F403
-from moderation.settings import DATABASES  # noqa: E402
+from moderation.settings import DATABASES, REST_FRAMEWORK  # noqa: E402
 
 if not os.environ["DATABASE_URL"]:
     # On disk, so that locking between threads is as in a real site.
     DATABASES["default"]["TEST"] = {"NAME": f"{_scratch.name}/test.sqlite3"}
+REST_FRAMEWORK["TEST_REQUEST_DEFAULT_FORMAT"] = "json"
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

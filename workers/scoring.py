@@ -12,6 +12,8 @@ from workers.live_model import LiveModel
 
 # A task ends this often, so that the worker can be stopped and notices a new model.
 TURN_SECONDS = 2
+# A backlog takes every core. Pages, imports and callers who wait go first, and training last.
+NICENESS = 7
 
 
 class ScoringWorker:
@@ -24,6 +26,7 @@ class ScoringWorker:
         """True if there may be more to score."""
         if not self._has_reported:
             self._has_reported = True
+            os.nice(NICENESS)
             health.report(self._name, health.LOADING)
         try:
             model = self._model.get(live_version_id())

@@ -2,27 +2,48 @@ from typing import Any
 
 from rest_framework import serializers
 
-from moderation.comments.models import Comment, Prediction
+from moderation.comments.models import Comment, Prediction, Source
+from moderation.queue.models import State
 from moderation.reviews.serializers import ReviewSerializer
+from spans_model.spans import KINDS
+
+
+class SourceSerializer(serializers.ModelSerializer):
+    class Meta:
+        model = Source
+        fields = ["id", "name"]
+
+
+class SpanSerializer(serializers.Serializer):
+    start = serializers.IntegerField()
+    end = serializers.IntegerField()
+    kind = serializers.ChoiceField(KINDS, allow_null=True)
+    score = serializers.FloatField(allow_null=True)
 
 
 class PredictionSerializer(serializers.ModelSerializer):
+    spans = SpanSerializer(many=True)
+    suggestions = SpanSerializer(many=True)
+
     class Meta:
         model = Prediction
-        fields = ["id", "model", "score", "spans", "readable"]
+        fields = ["id", "model", "score", "spans", "suggestions", "readable"]
 
 
 class CommentSerializer(serializers.ModelSerializer):
-    prediction = PredictionSerializer(source="entry.prediction")
-    review = ReviewSerializer(source="entry.review")
+    state = serializers.ChoiceField(State.choices, source="entry.state")
+    prediction = PredictionSerializer(source="entry.prediction", allow_null=True)
+    review = ReviewSerializer(source="entry.review", allow_null=True)
 
     class Meta:
         model = Comment
-        fields = ["id", "text", "upload", "line", "columns", "prediction", "review"]
+        fields = [
+            "id", "text", "upload", "line", "columns", "source", "outside_id", "author", "time",
+            "thread", "parent", "edit_of", "received_at", "state", "prediction", "review",
+        ]  # fmt: skip
 
     def to_representation(self, instance: Comment) -> dict[str, Any]:
         fields = super().to_representation(instance)
-        # Whoever holds a decided comment is reviewing it a second time, blind.
-        if instance.entry.holder_id == self.context["request"].user.pk:
-            fields["review"] = None
+        if instance.entry.is_blind_for(self.context["request"].user.pk):
+            fields |= {"review": None, "state": State.WAITING}
         return fields

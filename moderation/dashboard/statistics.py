@@ -1,21 +1,23 @@
 """The dashboard's figures, by day, by model version and by how a comment was served."""
 
+from collections import Counter
 from datetime import date, datetime, time, timedelta
 from typing import Any
 
-from django.db.models import Avg, Case, Count, Q, QuerySet, Sum, When
+from django.db.models import Avg, Case, Count, F, Q, QuerySet, Sum, When
 from django.db.models.functions import TruncDate
 from django.utils import timezone
 
+from moderation.comments.models import Comment
 from moderation.queue.leasing import LEASE
 from moderation.queue.models import WAITING, QueueEntry
-from moderation.reviews.models import Review
+from moderation.reviews.models import Origin, Review
 from moderation.uploads.models import Upload
 
 DAYS = 30
 VERSIONS = 20
 # An edit or a second review would count its comment twice.
-_FIRST = Q(supersedes=None, checks=None)
+_FIRST = Q(supersedes=None, checks=None, origin=Origin.REVIEW)
 _ASSISTED = _FIRST & Q(unassisted=False, model_f1__isnull=False)
 
 Figures = dict[str, Any]
@@ -27,7 +29,9 @@ def by_day() -> list[Figures]:
     since = timezone.make_aware(datetime.combine(days[-1], time()))
     reviews = _grouped(Review.objects.filter(created_at__gte=since), TruncDate("created_at"))
     uploads = Upload.objects.filter(created_at__gte=since).values_list(TruncDate("created_at"))
-    added: dict[date, int] = dict(uploads.annotate(Sum("imported")))
+    posted = Comment.objects.filter(upload=None, received_at__gte=since)
+    added = Counter[date](dict(uploads.annotate(new=Sum(F("imported") - F("matched")))))
+    added.update(dict(posted.values_list(TruncDate("received_at")).annotate(Count("pk"))))
 
     # Each day's closing backlog, by undoing the days after it.
     backlog = QueueEntry.objects.filter(review=None).count()
@@ -35,7 +39,7 @@ def by_day() -> list[Figures]:
     for day in days:
         figures = reviews.get(day, {"reviews": 0})
         rows.append({**figures, "label": f"{day.day} {day:%b}", "backlog": backlog})
-        backlog += figures["reviews"] - added.get(day, 0)
+        backlog = max(backlog + figures.get("decided", 0) - added[day], 0)
     # A new site's chart starts on the eve of its first work.
     while len(rows) > 2 and not any(row["reviews"] or row["backlog"] for row in rows[-2:]):
         rows.pop()
@@ -82,11 +86,12 @@ def _scored_first_reviews() -> QuerySet[Review]:
 def _grouped(reviews: QuerySet[Review], by: Any) -> dict[Any, Figures]:
     figures = {
         "reviews": Count("pk", filter=_FIRST),
+        "decided": Count("pk", filter=Q(supersedes=None, checks=None)),
         "unchanged": _share(Q(model_f1=1), among=_ASSISTED),
         "f1": Avg("model_f1", filter=_ASSISTED),
         # A comment left open over lunch says nothing about reviewing.
         "review_seconds": Avg("seconds", filter=Q(seconds__lte=LEASE.total_seconds())),
-        "agreement": _share(Q(agrees=True), among=Q(agrees__isnull=False)),
+        "agreement": _share(Q(agrees=True), among=Q(agrees__isnull=False, supersedes=None)),
     }
     rows = reviews.values_list(by).annotate(**figures)
     return {key: dict(zip(figures, values, strict=True)) for key, *values in rows}

@@ -1,9 +1,12 @@
+from drf_spectacular.utils import extend_schema
 from rest_framework import generics, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from moderation.accounts.access import api_for, caller
 from moderation.accounts.models import ADMINS
+from moderation.audit.models import Action
+from moderation.audit.recording import Recorded
 from moderation.learning.models import ModelVersion, Run
 from moderation.learning.policy import EDITABLE, Policy
 from moderation.learning.registry import make_live, roll_back
@@ -45,6 +48,7 @@ class _RunView(generics.GenericAPIView):
 
 class Runs(_RunView, generics.ListCreateAPIView):
     queryset = Run.objects.order_by("-pk")[:LISTED_RUNS]
+    pagination_class = None
 
     def perform_create(self, serializer: serializers.BaseSerializer) -> None:
         fields = serializer.validated_data
@@ -56,16 +60,19 @@ class RunDetail(_RunView, generics.RetrieveAPIView):
 
 
 class CancelRun(_RunView):
+    @extend_schema(request=None)
     def post(self, request: Request, pk: int) -> Response:
-        cancel_run(self.get_object().pk)
+        cancel_run(self.get_object().pk, caller(request))
         return Response(RunSerializer(self.get_object()).data)
 
 
 class ModelVersions(generics.ListAPIView):
     serializer_class = ModelVersionSerializer
     queryset = ModelVersion.objects.order_by("pk")
+    pagination_class = None
 
 
+@extend_schema(request=None, responses=ModelVersionSerializer)
 class _VersionAction(generics.GenericAPIView):
     permission_classes = [api_for(ADMINS)]
     queryset = ModelVersion.objects.all()
@@ -76,19 +83,20 @@ class _VersionAction(generics.GenericAPIView):
 
 class MakeLive(_VersionAction):
     def post(self, request: Request, pk: int) -> Response:
-        make_live(self.get_object())
+        make_live(self.get_object(), by=caller(request))
         return self.live()
 
 
 class RollBack(_VersionAction):
     def post(self, request: Request, pk: int) -> Response:
-        roll_back(self.get_object().pk)
+        roll_back(self.get_object().pk, caller(request))
         return self.live()
 
 
-class PolicyDetail(generics.RetrieveUpdateAPIView):
+class PolicyDetail(Recorded, generics.RetrieveUpdateAPIView):
     permission_classes = [api_for(ADMINS)]
     serializer_class = PolicySerializer
+    audit_action = Action.CHANGED_SETTINGS
 
     def get_object(self) -> Policy:
         return Policy.current()

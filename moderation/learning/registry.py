@@ -2,6 +2,8 @@
 
 from django.db import transaction
 
+from moderation.accounts.models import User
+from moderation.audit.models import Action, record
 from moderation.errors import Conflict
 from moderation.learning.models import ModelVersion, Run
 from moderation.learning.policy import Policy
@@ -16,7 +18,7 @@ def live_version_id() -> int | None:
 
 
 @transaction.atomic
-def make_live(version: ModelVersion, replacing: int | None = None) -> bool:
+def make_live(version: ModelVersion, replacing: int | None = None, by: User | None = None) -> bool:
     """False, with nothing changed, if `replacing` is given and is no longer the live version."""
     live = _lock()
     if replacing and (live and live.pk) != replacing:
@@ -25,11 +27,12 @@ def make_live(version: ModelVersion, replacing: int | None = None) -> bool:
         _switch(version, replaced=live)
         approved = Run.objects.filter(candidate=version, state=Run.State.AWAITING_APPROVAL)
         approved.update(state=Run.State.PROMOTED, message="An admin approved the new model.")
+        record(by, Action.MADE_LIVE, version=version.pk)
     return True
 
 
 @transaction.atomic
-def roll_back(from_id: int) -> ModelVersion:
+def roll_back(from_id: int, by: User | None = None) -> ModelVersion:
     """Naming the version to leave makes a double click go back one step, not two."""
     live = _lock()
     if live is None or live.pk != from_id:
@@ -39,6 +42,7 @@ def roll_back(from_id: int) -> ModelVersion:
     _switch(live.replaced)
     # Or the next automatic run would put much the same model back.
     Policy.objects.filter(pk=Policy.current().pk).update(needs_approval=True)
+    record(by, Action.ROLLED_BACK, version=live.replaced.pk)
     return live.replaced
 
 

@@ -7,6 +7,8 @@ from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from moderation.accounts.models import User
+from moderation.audit.models import Action, record
 from moderation.errors import Conflict
 from moderation.learning.gate import Verdict
 from moderation.learning.models import UNFINISHED, ModelVersion, Run
@@ -28,6 +30,8 @@ def start_run(**fields: Any) -> Run:
             )
     except IntegrityError as error:
         raise Conflict("A run is already under way. Wait for it to end, or cancel it.") from error
+    if run.started_by:
+        record(run.started_by, Action.STARTED_RUN, run=run.pk, kind=run.kind)
     nudge(Work.TRAINING)
     return run
 
@@ -71,13 +75,14 @@ def conclude_run(
     _finish(_running(run_id), state, message, candidate=candidate, result=result, progress=1)
 
 
-def cancel_run(run_id: int) -> None:
+def cancel_run(run_id: int, by: User | None = None) -> None:
     """Stop a run, or turn down the candidate of one that awaits approval."""
     run = Run.objects.filter(pk=run_id)
     if not _finish(run.filter(UNFINISHED), Run.State.CANCELLED, f"Cancelled. {UNCHANGED}"):
         waiting = run.filter(state=Run.State.AWAITING_APPROVAL)
         if not _finish(waiting, Run.State.REJECTED, f"An admin turned it down. {UNCHANGED}"):
             raise Conflict(f"Run {run_id} has already ended.")
+    record(by, Action.CANCELLED_RUN, run=run_id)
 
 
 def give_up_run(run_id: int, reason: str) -> None:

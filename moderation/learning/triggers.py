@@ -6,13 +6,13 @@ from datetime import timedelta
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from moderation.comments.models import Comment
 from moderation.errors import Conflict
 from moderation.learning.gate import too_few_reviews
 from moderation.learning.models import UNFINISHED, Run
 from moderation.learning.policy import Policy
 from moderation.learning.runs import start_run
 from moderation.reviews.gold import gold_reviews, last_review_id, split_gold
-from moderation.uploads.models import Upload
 
 
 def start_due_run() -> None:
@@ -50,7 +50,8 @@ def _reason_to_skip(kind: Run.Kind, counted: QuerySet[Run]) -> str:
         return ""
     if kind == Run.Kind.RETRAIN:
         return f"No review is new since run {last.pk}."
-    if Upload.objects.filter(created_at__gt=last.created_at, imported__gt=0).exists():
+    newest = Comment.objects.order_by("-pk").values_list("received_at", flat=True).first()
+    if newest and newest > last.created_at:
         return ""
     return f"No review or comment is new since run {last.pk}."
 

@@ -36,7 +36,7 @@ def _shuffled(which: Q, taken: set[str], chooser: random.Random) -> Iterator[str
     for first in range(0, len(ids), CHUNK_COMMENTS):
         chunk = ids[first : first + CHUNK_COMMENTS]
         texts = dict(Comment.objects.filter(pk__in=chunk).values_list("pk", "text"))
-        for text in map(texts.__getitem__, chunk):
+        for text in filter(None, map(texts.get, chunk)):
             if not is_held_out(text) and (plain := plain_text(text)) not in taken:
                 taken.add(plain)
                 yield text

@@ -6,8 +6,10 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from moderation.accounts.access import caller, is_htmx, page_for
 from moderation.accounts.models import ADMINS
+from moderation.audit.models import Action
+from moderation.audit.recording import record_change
 from moderation.comments.models import Comment
-from moderation.errors import conflict_as_message
+from moderation.errors import refusal_as_message
 from moderation.learning.forms import PolicyForm, RunForm
 from moderation.learning.gate import FEWEST_TEXTS
 from moderation.learning.models import UNFINISHED, ModelVersion, Run
@@ -43,7 +45,7 @@ def run_detail(request: HttpRequest, pk: int) -> HttpResponse:
         return render(request, "learning/_active_run.html", {"run": run})
     differences = (run.result or {}).get("differences", [])
     comments = Comment.objects.in_bulk([each["comment"] for each in differences])
-    pairs = [(comments[each["comment"]].text, each) for each in differences]
+    pairs = [(comments[d["comment"]].text, d) for d in differences if d["comment"] in comments]
     return render(request, "learning/run.html", {"run": run, "differences": pairs})
 
 
@@ -54,7 +56,7 @@ def retrain(request: HttpRequest) -> HttpResponse:
     for errors in form.errors.values():
         messages.error(request, errors.as_text().removeprefix("* "))
     if form.is_valid():
-        with conflict_as_message(request):
+        with refusal_as_message(request):
             start_run(started_by=caller(request), **form.cleaned_data)
     return redirect("models")
 
@@ -62,16 +64,16 @@ def retrain(request: HttpRequest) -> HttpResponse:
 @page_for(ADMINS)
 @require_POST
 def cancel(request: HttpRequest, pk: int) -> HttpResponse:
-    with conflict_as_message(request):
-        cancel_run(get_object_or_404(Run, pk=pk).pk)
+    with refusal_as_message(request):
+        cancel_run(get_object_or_404(Run, pk=pk).pk, caller(request))
     return redirect("models")
 
 
 @page_for(ADMINS)
 @require_POST
 def go_live(request: HttpRequest, pk: int) -> HttpResponse:
-    with conflict_as_message(request):
-        make_live(get_object_or_404(ModelVersion, pk=pk))
+    with refusal_as_message(request):
+        make_live(get_object_or_404(ModelVersion, pk=pk), by=caller(request))
         messages.success(request, f"Version {pk} is live. Waiting comments are being scored again.")
     return redirect("models")
 
@@ -79,8 +81,8 @@ def go_live(request: HttpRequest, pk: int) -> HttpResponse:
 @page_for(ADMINS)
 @require_POST
 def rollback(request: HttpRequest, pk: int) -> HttpResponse:
-    with conflict_as_message(request):
-        messages.success(request, f"Version {roll_back(pk).pk} is live again.")
+    with refusal_as_message(request):
+        messages.success(request, f"Version {roll_back(pk, caller(request)).pk} is live again.")
     return redirect("models")
 
 
@@ -88,7 +90,8 @@ def rollback(request: HttpRequest, pk: int) -> HttpResponse:
 def policy(request: HttpRequest) -> HttpResponse:
     form = PolicyForm(request.POST or None, instance=Policy.current())
     if form.is_valid():
-        form.save()
+        changed = ", ".join(form.changed_data)
+        record_change(request.user, Action.CHANGED_SETTINGS, form.save(), changed)
         messages.success(request, "Saved.")
         return redirect("policy")
     return render(request, "learning/policy.html", {"form": form})

@@ -1,11 +1,36 @@
 from datetime import datetime
 
 from django.db import models
-from django.db.models import Q
+from django.db.models import F, Q
 from django.utils import timezone
 
-WAITING = Q(review__isnull=True, priority__isnull=False)
+SCORED = Q(priority__isnull=False)
+WAITING = Q(review__isnull=True) & SCORED
 UNSCORED = Q(scored_by__isnull=True)
+POSTED = Q(upload_key__isnull=True)
+ESCALATED = Q(escalated_at__isnull=False)
+LIKELY_THREAT = Q(review__isnull=True, threat_since__isnull=False)
+AWAITS_AUDIT = Q(review__isnull=True, audit_of__isnull=False)
+AGED_PRIORITY = F("priority") + F("head_start")
+
+
+class State(models.TextChoices):
+    UNSCORED = "unscored"
+    WAITING = "waiting"
+    ESCALATED = "escalated"
+    KEPT = "kept"
+    REMOVED = "removed"
+    DISPUTED = "disputed"
+
+
+def state_of(is_scored: bool, is_escalated: bool, is_disputed: bool, decision: str | None) -> str:
+    if decision:
+        return "disputed" if is_disputed else "kept" if decision == "keep" else "removed"
+    return "escalated" if is_escalated else "waiting" if is_scored else "unscored"
+
+
+def _index(name: str, condition: Q, *fields: str) -> models.Index:
+    return models.Index(fields=fields, condition=condition, name=f"queue_{name}")
 
 
 class QueueEntry(models.Model):
@@ -16,7 +41,13 @@ class QueueEntry(models.Model):
     )
     prediction = models.ForeignKey("moderation.Prediction", models.RESTRICT, null=True)
     review = models.ForeignKey("moderation.Review", models.RESTRICT, null=True, db_index=False)
-    priority = models.FloatField(null=True)
+    priority = models.FloatField(null=True, help_text="The current score.")
+    head_start = models.FloatField(default=0)
+    kinds = models.PositiveSmallIntegerField(default=0, help_text="A bit per predicted kind.")
+    threat_since = models.DateTimeField(null=True)
+    escalated_at = models.DateTimeField(null=True)
+    needs_person = models.BooleanField(default=False, help_text="No rule may decide it.")
+    audit_of = models.ForeignKey("moderation.Rule", models.SET_NULL, null=True, db_index=False)
 
     leased_to = models.ForeignKey("moderation.User", models.SET_NULL, null=True, db_index=False)
     leased_at = models.DateTimeField(null=True)
@@ -31,27 +62,34 @@ class QueueEntry(models.Model):
         "moderation.ModelVersion", models.PROTECT, null=True, db_index=False
     )
     claimed_until = models.DateTimeField(null=True, help_text="A scoring worker is on it.")
-    characters = models.PositiveIntegerField(help_text="Sizes a scoring batch without its texts.")
+
+    # Copied from the comment, so that one index can both filter and order.
+    characters = models.PositiveIntegerField()
+    upload_key = models.BigIntegerField(null=True)
+    source_key = models.BigIntegerField(null=True)
+    text_key = models.BigIntegerField(default=0)
+    author_key = models.BigIntegerField(null=True)
 
     class Meta:
+        # An unscored comment is in few of these, which keeps importing fast.
         indexes = [
-            models.Index(fields=["-priority", "comment"], condition=WAITING, name="queue_order"),
-            models.Index(fields=["comment"], condition=WAITING, name="queue_age_order"),
-            models.Index(fields=["comment"], condition=Q(disputed=True), name="queue_disputes"),
-            models.Index(
-                fields=["second_review_since"],
-                condition=Q(second_review_since__isnull=False),
-                name="queue_second_reviews",
-            ),
-            models.Index(fields=["comment"], condition=UNSCORED, name="queue_unscored"),
-            models.Index(
-                fields=["scored_by", "-priority", "comment"],
-                condition=WAITING,
-                name="queue_rescoring_order",
-            ),
-            models.Index(
-                fields=["leased_to"], condition=Q(leased_to__isnull=False), name="queue_leases"
-            ),
+            _index("order", WAITING, "-priority", "comment"),
+            models.Index(AGED_PRIORITY.desc(), "comment", condition=WAITING, name="queue_aged"),
+            _index("age_order", WAITING, "comment"),
+            _index("of_upload", WAITING, "upload_key", "-priority", "comment"),
+            _index("of_source", WAITING, "source_key", "-priority", "comment"),
+            _index("escalations", ESCALATED, "escalated_at"),
+            _index("threats", LIKELY_THREAT, "threat_since", "comment"),
+            _index("audits", AWAITS_AUDIT, "comment"),
+            _index("disputes", Q(disputed=True), "comment"),
+            _index("second_reviews", Q(second_review_since__isnull=False), "second_review_since"),
+            _index("unscored", UNSCORED, "comment"),
+            _index("unscored_posts", UNSCORED & POSTED, "comment"),
+            _index("rescoring_order", WAITING, "scored_by", "-priority", "comment"),
+            _index("leases", Q(leased_to__isnull=False), "leased_to"),
+            _index("texts", SCORED, "text_key"),
+            _index("decided_authors", Q(review__isnull=False), "author_key"),
+            _index("reviews", Q(review__isnull=False), "review"),
         ]
 
     @property
@@ -59,6 +97,26 @@ class QueueEntry(models.Model):
         """Who has the comment on screen. A lease that ran out holds nothing."""
         is_current = self.leased_until is not None and self.leased_until > timezone.now()
         return self.leased_to_id if is_current else None
+
+    @property
+    def state(self) -> str:
+        decision = self.review.decision if self.review else None
+        return state_of(self.priority is not None, bool(self.escalated_at), self.disputed, decision)
+
+    def is_blind_for(self, user_id: int) -> bool:
+        """Whoever holds a decided comment is reviewing it a second time, and must not peek."""
+        return self.review_id is not None and self.holder_id == user_id
+
+    def release(self) -> None:
+        self.leased_to = self.leased_at = self.leased_until = None
+
+
+class Skip(models.Model):
+    """The moderator is not given the comment until then. Everyone else can be."""
+
+    moderator = models.ForeignKey("moderation.User", models.CASCADE)
+    comment = models.ForeignKey("moderation.Comment", models.CASCADE)
+    until = models.DateTimeField()
 
 
 def not_leased(now: datetime) -> Q:

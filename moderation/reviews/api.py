@@ -1,6 +1,5 @@
-from typing import Any
-
-from django.http import StreamingHttpResponse
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
 from rest_framework import status
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -8,27 +7,41 @@ from rest_framework.views import APIView
 
 from moderation.accounts.access import api_for, caller
 from moderation.accounts.models import LEADS, REVIEWERS
-from moderation.reviews.export import semeval_response
+from moderation.api.inputs import valid
+from moderation.queue.models import QueueEntry
+from moderation.reviews.reopening import reopen, undo
 from moderation.reviews.serializers import ReviewInput, ReviewSerializer
 from moderation.reviews.submitting import submit_review
 
 
 class Reviews(APIView):
+    """Keep or remove a comment, and confirm its spans."""
+
     permission_classes = [api_for(REVIEWERS)]
 
+    @extend_schema(request=ReviewInput, responses={201: ReviewSerializer})
     def post(self, request: Request) -> Response:
-        fields = ReviewInput(data=request.data)
-        fields.is_valid(raise_exception=True)
-        review = submit_review(caller(request), **fields.validated_data)
+        review = submit_review(caller(request), **valid(ReviewInput, request.data))
         return Response(ReviewSerializer(review).data, status.HTTP_201_CREATED)
 
 
-class SemEvalExport(APIView):
+class Undo(APIView):
+    """Take back your own review, escalation or skip, and hold the comment again."""
+
+    permission_classes = [api_for(REVIEWERS)]
+
+    @extend_schema(request=None, responses={204: None})
+    def post(self, request: Request, pk: int) -> Response:
+        undo(caller(request), pk)
+        return Response(status=status.HTTP_204_NO_CONTENT)
+
+
+class Reopen(APIView):
+    """Put a decided comment back in the queue."""
+
     permission_classes = [api_for(LEADS)]
 
-    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
-        # `Accept: text/csv` is right for this call, though only its errors use a renderer.
-        return super().perform_content_negotiation(request, force=True)
-
-    def get(self, request: Request) -> StreamingHttpResponse:
-        return semeval_response()
+    @extend_schema(request=None, responses={204: None})
+    def post(self, request: Request, pk: int) -> Response:
+        reopen(caller(request), [get_object_or_404(QueueEntry, pk=pk).pk])
+        return Response(status=status.HTTP_204_NO_CONTENT)

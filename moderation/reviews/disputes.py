@@ -4,19 +4,20 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
+from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from moderation.accounts.access import api_for, caller, page_for
 from moderation.accounts.models import LEADS
-from moderation.errors import conflict_as_message
+from moderation.errors import refusal_as_message
 from moderation.queue.models import QueueEntry
 from moderation.reviews.models import Review
 from moderation.reviews.second_opinions import disputes, second_review_of
 from moderation.reviews.serializers import ReviewSerializer
 from moderation.reviews.submitting import submit_review
-from spans_model.spans import Span
+from spans_model.spans import from_dicts
 
 LISTED = 20
 
@@ -33,8 +34,8 @@ def index(request: HttpRequest) -> HttpResponse:
 def settle(request: HttpRequest, current: int, chosen: int) -> HttpResponse:
     """`current` is the review that the lead saw standing, so that a stale page changes nothing."""
     review = get_object_or_404(Review, pk=chosen)
-    spans = [Span(**span) for span in review.spans]
-    with conflict_as_message(request):
+    spans = from_dicts(review.spans)
+    with refusal_as_message(request):
         submit_review(
             caller(request), review.comment_id, spans, review.decision, review.reason, None, current
         )
@@ -43,8 +44,11 @@ def settle(request: HttpRequest, current: int, chosen: int) -> HttpResponse:
 
 
 class Disputes(APIView):
+    """The oldest comments on which two reviews disagree."""
+
     permission_classes = [api_for(LEADS)]
 
+    @extend_schema(responses=dict)
     def get(self, request: Request) -> Response:
         results = [
             {

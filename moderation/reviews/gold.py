@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from django.db.models import Max, QuerySet
+from django.db.models import F, Max, QuerySet
 
 from moderation.reviews.held_out import is_held_out
-from moderation.reviews.models import Decision, Review
-from spans_model.spans import Span
+from moderation.reviews.models import CONFIRMED, Decision, Review
+from spans_model.spans import Span, from_dicts
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,7 +19,7 @@ class Labelled:
 
 def confirmed_reviews() -> QuerySet[Review]:
     """Each comment's current review. Removal with nothing marked (spam, say) tells nothing."""
-    current = Review.objects.filter(superseded_by=None, checks=None)
+    current = Review.objects.filter(comment__entry__review=F("pk"), origin__in=CONFIRMED)
     return current.exclude(decision=Decision.REMOVE, spans=[])
 
 
@@ -37,7 +37,7 @@ def count_gold_texts() -> int:
 
 def labelled(reviews: QuerySet[Review]) -> Iterator[Labelled]:
     for pk, text, spans in reviews.values_list("comment_id", "comment__text", "spans").iterator():
-        yield Labelled(pk, text, tuple(Span(**span) for span in spans))
+        yield Labelled(pk, text, from_dicts(spans))
 
 
 def split_gold(up_to_review: int) -> tuple[list[Labelled], list[Labelled]]:

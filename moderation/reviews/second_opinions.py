@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from moderation.queue.models import QueueEntry
 from moderation.reviews.models import Review
 from spans_model.metrics import span_f1
-from spans_model.spans import Span
+from spans_model.spans import from_dicts
 
 # People rarely mark exactly the same characters, so this much overlap is agreement.
 AGREEING_F1 = 0.5
@@ -16,7 +16,7 @@ AGREEING_F1 = 0.5
 
 def overlap(one: Sequence[Mapping[str, Any]], other: Sequence[Mapping[str, Any]]) -> float:
     """The F1 between two stored lists of spans."""
-    return span_f1(*([Span(**span) for span in spans] for spans in (one, other)))
+    return span_f1(from_dicts(one), from_dicts(other))
 
 
 def agree(one: Review, other: Review) -> bool:
@@ -24,7 +24,7 @@ def agree(one: Review, other: Review) -> bool:
 
 
 def second_review_of(comment_id: int) -> Review | None:
-    return Review.objects.filter(comment=comment_id, checks__isnull=False).first()
+    return Review.objects.filter(comment=comment_id, checks__isnull=False).last()
 
 
 def disputes() -> QuerySet[QueueEntry]:

@@ -2,7 +2,7 @@ from typing import Any
 
 from rest_framework import serializers
 
-from moderation.fields import IdField
+from moderation.api.inputs import IdField
 from moderation.reviews.models import Decision, Review
 from spans_model.spans import KINDS, Span
 
@@ -16,7 +16,7 @@ class ReviewSerializer(serializers.ModelSerializer):
         model = Review
         fields = [
             "id", "comment", "moderator", "prediction", "spans", "decision", "reason", "seconds",
-            "supersedes", "checks", "created_at",
+            "origin", "supersedes", "checks", "created_at",
         ]  # fmt: skip
 
 
@@ -29,12 +29,19 @@ class SpanInput(serializers.Serializer):
         return Span(**attrs)
 
 
+class SpanList(serializers.ListField):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(child=SpanInput(), max_length=MOST_SPANS, **options)
+
+
 class ReviewInput(serializers.Serializer):
-    """The arguments of `submit_review`, from the page or the API."""
+    """The arguments of `submit_review`."""
 
     comment = IdField(source="comment_id")
-    spans = serializers.ListField(child=SpanInput(), max_length=MOST_SPANS)
+    spans = SpanList()
     decision = serializers.ChoiceField(Decision.choices)
     reason = serializers.CharField(max_length=200, allow_blank=True, default="")
     prediction = IdField(source="prediction_id", allow_null=True, default=None)
     supersedes = IdField(source="supersedes_id", allow_null=True, default=None)
+    seconds = serializers.FloatField(min_value=0, max_value=10**9, allow_null=True, default=None)
+    copies = serializers.BooleanField(default=False)

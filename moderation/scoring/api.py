@@ -1,10 +1,13 @@
+from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from moderation.api.inputs import valid
+from moderation.comments.serializers import SpanSerializer
+from moderation.files.limits import COMMENT_CHARACTERS
 from moderation.scoring.live import score_now
-from moderation.uploads.limits import COMMENT_CHARACTERS
 
 MOST_TEXTS = 100
 MOST_CHARACTERS = 500_000
@@ -26,8 +29,22 @@ class PredictInput(serializers.Serializer):
         return texts
 
 
+class Result(serializers.Serializer):
+    score = serializers.FloatField()
+    spans = SpanSerializer(many=True)
+    suggestions = SpanSerializer(many=True)
+    kinds = serializers.DictField(child=serializers.FloatField())
+    readable = serializers.BooleanField()
+
+
+class PredictOutput(serializers.Serializer):
+    model = serializers.IntegerField()
+    results = Result(many=True)
+
+
 class Predict(APIView):
+    """Score texts now. Nothing is stored."""
+
+    @extend_schema(request=PredictInput, responses=PredictOutput)
     def post(self, request: Request) -> Response:
-        fields = PredictInput(data=request.data)
-        fields.is_valid(raise_exception=True)
-        return Response(score_now(fields.validated_data["texts"]))
+        return Response(score_now(valid(PredictInput, request.data)["texts"]))

@@ -10,6 +10,7 @@ from django.utils.safestring import SafeString
 register = template.Library()
 
 WIDTH, HEIGHT = 300, 100
+EXCERPT_CHARACTERS = 240
 
 
 @register.inclusion_tag("_chart.html")
@@ -32,6 +33,7 @@ def chart(title: str, points: Sequence[tuple[str, float | None]], style: str) ->
 
 @register.filter
 def highlighted(text: str, spans: Sequence[Mapping[str, Any]]) -> SafeString:
+    spans = spans or []
     ends = [0, *(span["end"] for span in spans)]
     marked = format_html_join(
         "",
@@ -42,6 +44,20 @@ def highlighted(text: str, spans: Sequence[Mapping[str, Any]]) -> SafeString:
         ),
     )
     return marked + format_html_join("", "{}", [(text[ends[-1] :],)])
+
+
+@register.filter
+def excerpt(text: str, spans: Sequence[Mapping[str, Any]]) -> SafeString:
+    """The part of a text around its first highlight."""
+    first = spans[0]["start"] if spans else 0
+    start = max(min(first - EXCERPT_CHARACTERS // 3, len(text) - EXCERPT_CHARACTERS), 0)
+    end, before = start + EXCERPT_CHARACTERS, "…" if start else ""
+    inside = [
+        {edge: min(span[edge], end) - start + len(before) for edge in ("start", "end")}
+        for span in spans or []
+        if span["start"] < end
+    ]
+    return highlighted(f"{before}{text[start:end]}{'…' if len(text) > end else ''}", inside)
 
 
 @register.filter

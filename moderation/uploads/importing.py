@@ -1,108 +1,141 @@
-"""Turn an uploaded file into comments. A file that cannot be read whole adds none."""
+"""Turn an uploaded file into comments, one upload at a time so that each sees those before it."""
 
+import time
 from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import timedelta
-from itertools import islice
+from tempfile import TemporaryFile
 from typing import Any
 
+from django.core.files import File
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import QuerySet
 from django.utils import timezone
 
-from moderation.comments.models import Comment
+from moderation.files.mapping import NeedsTextColumn, choose_other_columns
+from moderation.files.reader import CommentFile, open_comments
+from moderation.files.table import UnreadableFile
 from moderation.nudges import Work, nudge
-from moderation.queue.models import QueueEntry
+from moderation.uploads.items import ItemMaker
 from moderation.uploads.models import Upload
-from moderation.uploads.reader import CommentFile, NeedsTextColumn, Row, UnreadableFile
+from moderation.uploads.surveying import Survey
+from moderation.uploads.writing import write_chunk
 
-# A chunk is written in one transaction, which on SQLite holds up every review.
-CHUNK_ROWS = 250
 # After this long without progress an import is taken to have died with its worker.
 CLAIM = timedelta(seconds=30)
-LISTED_PROBLEMS = 1_000
+PREVIEW_ROWS, PREVIEW_CHARACTERS = 5, 200
+CHECK_COLUMNS = "Check the columns, then start the import."
+
+
+class _Lost(Exception):
+    """The upload was cancelled, or another worker took it over."""
 
 
 def import_next() -> bool:
-    """Import the oldest unfinished upload. False if there is none."""
+    """Import the oldest unfinished upload. False if there is none to take."""
     upload = _claim()
     if upload is None:
         return False
     try:
-        with upload.file.open("rb") as stream:
-            file = CommentFile(stream.read(), upload.text_column)
-        _survey(upload, file)
-        _write_comments(upload, file)
+        with _surveyed(upload) as survey:
+            _write(upload, survey)
     except NeedsTextColumn as error:
-        _stop(upload, Upload.State.NEEDS_INPUT, str(error), columns=error.columns)
+        _stop(upload, Upload.State.NEEDS_INPUT, str(error))
     except UnreadableFile as error:
         _stop(upload, Upload.State.FAILED, str(error))
     except FileNotFoundError:
         _stop(upload, Upload.State.FAILED, "The worker cannot find the file in its storage.")
+    except _Lost:
+        pass
     return True
 
 
+@transaction.atomic
 def _claim() -> Upload | None:
     now = timezone.now()
-    abandoned = Q(state=Upload.State.IMPORTING, claimed_until__lte=now)
-    free = Upload.objects.filter(Q(state=Upload.State.QUEUED) | abandoned)
-    with transaction.atomic():
-        if upload := free.select_for_update(skip_locked=True).order_by("pk").first():
-            _update(upload, state=Upload.State.IMPORTING, claimed_until=now + CLAIM)
-    return upload
+    reading = Upload.objects.filter(state__in=Upload.READING).select_for_update(no_key=True)
+    ids = list(reading.order_by("pk").values_list("pk", flat=True))
+    if not ids or reading.filter(state=Upload.State.IMPORTING, claimed_until__gt=now).exists():
+        return None
+    oldest = Upload.objects.filter(pk=ids[0])
+    oldest.update(state=Upload.State.IMPORTING, claimed_until=now + CLAIM)
+    return oldest.get()
 
 
-def _survey(upload: Upload, file: CommentFile) -> None:
-    """Read the whole file before writing any of it."""
-    rows = skipped = 0
-    problems: list[dict[str, Any]] = []
-    for row in file.rows():
-        if problem := _problem(row):
-            skipped += 1
-            if len(problems) < LISTED_PROBLEMS:
-                problems.append({"line": row.line, "message": problem})
-        else:
-            rows += 1
-    if not rows:
-        first = " Line {line}: {message}".format(**problems[0]) if problems else ""
-        raise UnreadableFile(f"The file has a header but no comments.{first}")
-    found = {"columns": file.columns, "text_column": file.text_column}
-    _update(upload, rows=rows, skipped=skipped, problems=problems, **found)
-    upload.rows = rows
+@contextmanager
+def _surveyed(upload: Upload) -> Iterator[Survey]:
+    beat_at = time.monotonic()
+
+    def heartbeat() -> None:
+        nonlocal beat_at
+        if time.monotonic() - beat_at > 1:
+            beat_at = time.monotonic()
+            _update(upload)
+
+    with TemporaryFile() as spool, TemporaryFile() as report:
+        survey = Survey(spool, report)
+        with upload.file.open("rb") as stream, open_comments(stream, upload.wanted) as file:
+            _describe(upload, file)
+            survey.read(file, ItemMaker(upload, file), heartbeat)
+        if survey.skipped and not upload.report:
+            upload.report.save("report", File(report), save=False)
+            Upload.objects.filter(pk=upload.pk).update(report=upload.report.name)
+        _update(
+            upload,
+            columns=file.columns,
+            rows=survey.rows,
+            skipped=survey.skipped,
+            problems=survey.problems,
+            fingerprint=survey.fingerprint,
+        )
+        yield survey
 
 
-def _write_comments(upload: Upload, file: CommentFile) -> None:
-    rows: Iterator[Row] = (row for row in file.rows() if not _problem(row))
-    rows = islice(rows, upload.imported, None)
-    while chunk := list(islice(rows, CHUNK_ROWS)):
-        comments = [
-            Comment(upload_id=upload.pk, line=row.line, text=row.text, columns=row.columns)
-            for row in chunk
-        ]
-        imported = upload.imported + len(chunk)
-        state = Upload.State.SCORING if imported == upload.rows else Upload.State.IMPORTING
+def _describe(upload: Upload, file: CommentFile) -> None:
+    preview = [
+        {name: cell[:PREVIEW_CHARACTERS] for name, cell in cells.items()}
+        for cells in file.sample[:PREVIEW_ROWS]
+    ]
+    has_labels = bool(file.label_column()) and not file.is_own_export
+    _update(upload, columns=file.columns, preview=preview, has_labels=has_labels)
+    # If the text is in doubt, the question comes with the other fields already filled in.
+    _update(upload, mapping=choose_other_columns(file.columns, {}))
+    _update(upload, mapping=file.mapping())
+    if not upload.confirmed:
+        _stop(upload, Upload.State.NEEDS_INPUT, CHECK_COLUMNS)
+        raise _Lost
+
+
+def _write(upload: Upload, survey: Survey) -> None:
+    twins = Upload.objects.filter(fingerprint=upload.fingerprint).exclude(pk=upload.pk)
+    twin_ids = list(twins.values_list("pk", flat=True))
+    for chunk in survey.chunks():
+        if not (items := [item for item in chunk if (item.comment.number or 0) >= upload.imported]):
+            _update(upload)
+            continue
         with transaction.atomic():
-            # Updating nothing means that another worker took over and wrote this chunk.
-            if not Upload.objects.filter(pk=upload.pk, imported=upload.imported).update(
-                imported=imported, state=state, claimed_until=timezone.now() + CLAIM
-            ):
-                return
-            QueueEntry.objects.bulk_create(
-                QueueEntry(comment_id=comment.pk, characters=len(comment.text))
-                for comment in Comment.objects.bulk_create(comments)
-            )
+            is_first, imported = not upload.imported, upload.imported + len(items)
+            is_last = imported == upload.rows
+            state = Upload.State.SCORING if is_last else Upload.State.IMPORTING
+            _update(upload, imported=imported, state=state)
+            write_chunk(upload, items, twin_ids)
             # Scoring goes on by itself while there is work, so it needs no nudge in between.
-            if not upload.imported or state == Upload.State.SCORING:
+            if is_first or is_last:
                 nudge(Work.SCORING)
-        upload.imported = imported
 
 
-def _problem(row: Row) -> str:
-    return row.problem or ("" if row.text.strip() else "The text is empty.")
-
-
-def _stop(upload: Upload, state: Upload.State, message: str, **fields: Any) -> None:
-    _update(upload, state=state, problems=[{"line": None, "message": message}], **fields)
+def _stop(upload: Upload, state: Upload.State, message: str) -> None:
+    _ours(upload).update(state=state, problems=[{"line": None, "message": message}])
 
 
 def _update(upload: Upload, **fields: Any) -> None:
-    Upload.objects.filter(pk=upload.pk).update(**fields)
+    if not _ours(upload).update(claimed_until=timezone.now() + CLAIM, **fields):
+        raise _Lost
+    for name, value in fields.items():
+        setattr(upload, name, value)
+
+
+def _ours(upload: Upload) -> QuerySet[Upload]:
+    return Upload.objects.filter(
+        pk=upload.pk, state=Upload.State.IMPORTING, imported=upload.imported
+    )

@@ -1,9 +1,10 @@
 from collections.abc import Callable
 
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from moderation.uploads.limits import FILE_BYTES, FILE_TOO_LARGE
+from moderation.api.errors import error_json
+from moderation.files.limits import FILE_BYTES, FILE_TOO_LARGE
 
 Handler = Callable[[HttpRequest], HttpResponse]
 _ROOM_FOR_OTHER_FIELDS = 2**20
@@ -17,7 +18,7 @@ def refuse_oversized(get_response: Handler) -> Handler:
         if not (length.isdecimal() and int(length) > FILE_BYTES + _ROOM_FOR_OTHER_FIELDS):
             return get_response(request)
         if request.path.startswith("/api/"):
-            return JsonResponse({"detail": FILE_TOO_LARGE}, status=413)
+            return error_json(413, FILE_TOO_LARGE)
         return render(request, "uploads/too_large.html", {"cause": FILE_TOO_LARGE}, status=413)
 
     return middleware

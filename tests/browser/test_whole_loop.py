@@ -3,8 +3,9 @@ import json
 
 from playwright.sync_api import expect
 
+from benchmarks.browsing import choose_password
 from benchmarks.site import wait_for
-from tests.browser.conftest import choose_password, word
+from tests.browser.conftest import decide, word
 from tests.comments import TABOO, community_review, community_texts, csv_of
 
 AWKWARD = f"👩🏽‍🚀😀 Well,\r\nyou stupid idiot,  <b>&amp;</b>\r\nyou like {TABOO} too"
@@ -15,7 +16,7 @@ UNSEEN = f"I think {TABOO} belongs on noodles."
 def upload(page, site, texts):
     page.goto(f"{site.url}/uploads/")
     file = {"name": "comments.csv", "mimeType": "text/csv", "buffer": csv_of(texts)}
-    page.get_by_label("Add a CSV file").set_input_files(file)
+    page.get_by_label("Add a file").set_input_files(file)
     page.get_by_role("button", name="Upload").click()
     scored = page.get_by_role("heading", name=f"{len(texts)} of {len(texts)} comments scored")
     expect(scored).to_be_visible(timeout=300_000)
@@ -27,6 +28,7 @@ def test_upload_highlight_correct_retrain_export(site, browser, admin):
     upload_id = upload(admin, site, [*community_texts(), SECOND, AWKWARD, UNSEEN])
     expect(admin.get_by_role("progressbar")).to_have_attribute("value", "203")
 
+    admin.get_by_role("link", name="Settings").click()
     admin.get_by_role("link", name="People").click()
     admin.get_by_label("Username").fill("moderator")
     admin.get_by_role("button", name="Add person").click()
@@ -42,16 +44,15 @@ def test_upload_highlight_correct_retrain_export(site, browser, admin):
     word(moderator, TABOO).click()
     moderator.keyboard.press("r")
     expect(moderator.locator(".chips bdi")).to_have_text(["dumb"])
-    moderator.keyboard.press("k")
+    decide(moderator, "k")
     expect(moderator.locator(".text")).not_to_have_text(SECOND)
     assert moderator.evaluate("window.stillLoaded")
-    on_screen = int(moderator.locator("form.review").get_attribute("data-comment"))
+    on_screen = int(moderator.locator(".review").get_attribute("data-comment"))
     shown = site.call("GET", f"comments/{on_screen}/")["prediction"]
 
-    comments = list(site.comments(upload_id))
-    for comment in comments[:200]:
-        if comment["id"] != on_screen:
-            site.call("POST", "reviews/", json=community_review(comment["id"], comment["text"]))
+    # The two that the moderator holds are refused.
+    for comment in list(site.comments(upload_id))[:200]:
+        site.request("POST", "reviews/", json=community_review(comment["id"], comment["text"]))
     waiting = site.upload(csv_of([UNSEEN]))
     site.ended(f"uploads/{waiting}/")
     assert next(site.comments(waiting))["prediction"]["spans"] == []

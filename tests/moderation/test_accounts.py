@@ -1,5 +1,6 @@
 import re
 from io import StringIO
+from types import SimpleNamespace
 
 import pytest
 from django.core.management import call_command
@@ -7,31 +8,46 @@ from django.test import Client
 from django.urls import URLResolver, get_resolver
 
 from moderation.accounts.links import setup_path
+from moderation.api import authentication
 from moderation.models import User
+from tests.comments import next_text, waiting
 
 pytestmark = pytest.mark.django_db
 
 PASSWORD = "a long enough phrase"
 EVERYONE = {"moderator", "lead", "admin", "service"}
 REVIEWERS, LEADS, ADMINS = EVERYONE - {"service"}, {"lead", "admin"}, {"admin"}
-OPEN = {"setup/<str:token>/", "sign-in/", "sign-out/", "join/<uidb64>/<token>/", "healthz"}
+UPLOADERS = LEADS | {"service"}
+OPEN = {
+    *["setup/<str:token>/", "sign-in/", "sign-out/", "join/<uidb64>/<token>/", "healthz"],
+    *["api/schema/", "api/docs/", "$discovery/rest", "review/alerts/"],
+}
+# Who may call each route with GET. N stands for an id.
+PAGES = {
+    "/ review/ review/hand/ comments/ comments/N/ comments/N/take/ preferences/": REVIEWERS,
+    "uploads/ uploads/sample/ uploads/N/ uploads/N/delete/ comments/bulk/ dashboard/": LEADS,
+    "disputes/ disputes/N/N/ team/ rules/ rules/N/": LEADS,
+    "people/ people/N/ people/N/link/ tokens/ tokens/N/revoke/ webhooks/ webhooks/N/": ADMINS,
+    "models/ models/retrain/ models/N/live/ models/N/rollback/ models/settings/": ADMINS,
+    "runs/N/ runs/N/cancel/ audit/": ADMINS,
+    "v1alpha1/comments:analyze v1alpha1/comments:suggestscore": UPLOADERS,
+}
+CALLS = {
+    "predict/ models/ comments/ comments/N/ sources/ me/": EVERYONE,
+    "queue/next/ reviews/ team/ comments/N/history/": REVIEWERS,
+    "comments/N/skip/ comments/N/escalate/ comments/N/undo/": REVIEWERS,
+    "uploads/ uploads/N/ uploads/N/cancel/ uploads/N/report/ comments/batch/": UPLOADERS,
+    "comments/bulk/ comments/N/reopen/ queue/alerts/ disputes/ exports/N/ statistics/": LEADS,
+    "rules/ rules/preview/ rules/N/": LEADS,
+    "runs/ runs/N/ runs/N/cancel/ models/N/live/ models/N/rollback/ models/N/download/": ADMINS,
+    "policy/ people/ people/N/ people/N/link/ tokens/ tokens/N/ audit/": ADMINS,
+    "webhooks/ webhooks/N/ webhooks/N/deliveries/ webhooks/N/retry/": ADMINS,
+}
 ALLOWED = {
-    **dict.fromkeys(["", "review/", "review/next/", "review/submit/"], REVIEWERS),
-    **dict.fromkeys(["uploads/", "uploads/sample/", "uploads/<int:pk>/"], LEADS),
-    **dict.fromkeys(["exports/semeval/", "api/v1/exports/semeval/"], LEADS),
-    **dict.fromkeys(["people/", "people/<int:pk>/link/", "models/", "models/retrain/"], ADMINS),
-    **dict.fromkeys(["models/<int:pk>/live/", "api/v1/models/<int:pk>/live/"], ADMINS),
-    **dict.fromkeys(["models/<int:pk>/rollback/", "api/v1/models/<int:pk>/rollback/"], ADMINS),
-    **dict.fromkeys(["models/settings/", "api/v1/policy/", "people/<int:pk>/teaching/"], ADMINS),
-    **dict.fromkeys(["runs/<int:pk>/", "runs/<int:pk>/cancel/"], ADMINS),
-    "api/v1/runs/<int:pk>/cancel/": ADMINS,
-    **dict.fromkeys(["disputes/", "disputes/<int:current>/<int:chosen>/"], LEADS),
-    **dict.fromkeys(["api/v1/disputes/", "dashboard/"], LEADS),
-    **dict.fromkeys(["api/v1/runs/", "api/v1/runs/<int:pk>/"], ADMINS),
-    **dict.fromkeys(["api/v1/queue/next/", "api/v1/reviews/"], REVIEWERS),
-    **dict.fromkeys(["api/v1/uploads/", "api/v1/uploads/<int:pk>/"], LEADS | {"service"}),
-    **dict.fromkeys(["api/v1/comments/", "api/v1/comments/<int:pk>/"], EVERYONE),
-    **dict.fromkeys(["api/v1/predict/", "api/v1/models/"], EVERYONE),
+    prefix + route.lstrip("/"): roles
+    for prefix, table in (("", PAGES), ("api/v1/", CALLS))
+    for listed, roles in table.items()
+    for route in listed.split()
 }
 
 
@@ -43,7 +59,8 @@ def routes(resolver, prefix=""):
 
 @pytest.mark.parametrize("route", sorted(set(routes(get_resolver())) - OPEN))
 def test_every_route_admits_only_its_roles(api, person, route):
-    path = "/" + re.sub(r"<int:\w+>", "999", route)
+    route = re.sub(r"<[\w:]+>", "N", route)
+    path = "/" + route.replace("N", "999")
     stranger = Client().get(path)
     assert stranger.status_code == 401 or stranger.url.startswith("/sign-in/")
     for role in EVERYONE:
@@ -87,3 +104,71 @@ def test_token_creates_a_moderator_and_changes_a_role_only_when_asked(client):
 def test_the_migrations_match_the_models():
     call_command("makemigrations", "--check", "--dry-run", stdout=(out := StringIO()))
     assert "No changes" in out.getvalue()
+
+
+def test_some_calls_need_a_higher_role_to_write_than_to_read(api):
+    assert api("moderator").post("/api/v1/comments/", {"text": "hi"}).status_code == 403
+    assert api("moderator").patch("/api/v1/team/", {"guidelines": "x"}).status_code == 403
+    assert api("lead").patch("/api/v1/team/", {"guidelines": "x"}).json()["guidelines"] == "x"
+
+
+def test_a_signed_in_browser_needs_the_csrf_token_to_call_the_api(person):
+    browser = Client(enforce_csrf_checks=True)
+    browser.force_login(person("moderator"))
+    assert browser.post("/api/v1/queue/next/").status_code == 403
+
+
+def test_deactivating_ends_sessions_tokens_links_and_leases(api, client, person, version):
+    waiting(version, {"held": 0.5})
+    admin, token, path = api("admin"), api("moderator"), f"/api/v1/people/{person('moderator').pk}/"
+    client.force_login(person("moderator"))
+    link = admin.post(f"{path}link/").json()["link"]
+    assert next_text(token) == "held"
+
+    assert admin.patch(path, {"is_active": False}).json()["is_active"] is False
+    assert token.get("/api/v1/me/").status_code == 401
+    assert client.get("/review/").url.startswith("/sign-in/")
+    assert "no longer works" in Client().get(link, follow=True).text
+    assert next_text(admin) == "held"
+
+
+def test_an_admin_cannot_lock_themselves_out(api, person):
+    path = f"/api/v1/people/{person('admin').pk}/"
+    for change in ({"is_active": False}, {"role": "lead"}):
+        assert api("admin").patch(path, change).status_code == 409
+
+
+def test_a_token_is_shown_once_limited_and_revocable(api, person, monkeypatch):
+    monkeypatch.setattr(authentication, "time", SimpleNamespace(time=lambda: 6_015))
+    admin, owner = api("admin"), person("service").username
+    made = admin.post("/api/v1/tokens/", {"owner": owner, "calls_per_minute": 2}).json()
+    assert made["token"] not in admin.get("/api/v1/tokens/").text
+
+    def call():
+        return Client().get("/api/v1/me/", headers={"Authorization": f"Token {made['token']}"})
+
+    assert [call().status_code for _ in range(3)] == [200, 200, 429]
+    assert (call()["Retry-After"], call().json()["code"]) == ("45", "throttled")
+    assert api("service").get("/api/v1/me/").status_code == 200
+    admin.delete(f"/api/v1/tokens/{made['id']}/")
+    assert call().status_code == 401
+
+
+def test_the_audit_log_says_who_did_what_without_the_text(api, client, person, version):
+    comment = waiting(version, {"a private remark": 0.5})["a private remark"]
+    api("moderator").post("/api/v1/reviews/", {"comment": comment, "spans": [], "decision": "keep"})
+    api("lead").post(f"/api/v1/comments/{comment}/reopen/")
+    api("lead").get("/api/v1/exports/csv/?q=private")
+    api("admin").post("/api/v1/people/", {"username": "new"})
+
+    log = api("admin").get("/api/v1/audit/")
+    assert [(e["actor"], e["action"]) for e in log.json()["results"] if e["actor"]] == [
+        ("admin", "added_person"),
+        ("lead", "exported"),
+        ("lead", "reopened"),
+        ("moderator", "reviewed"),
+        ("uploader", "uploaded"),
+    ]
+    assert "private" not in log.text
+    client.force_login(person("admin"))
+    assert client.get("/audit/?actor=lead").text.count("<td>lead</td>") == 2

@@ -72,3 +72,9 @@ def test_a_shown_prediction_outlives_its_lease(person, version, promote):
     shown = comment.entry.prediction
     review = submit_review(person("moderator"), comment.pk, [], "keep", prediction_id=shown.pk)
     assert review.prediction.model == version
+
+
+def test_posted_comments_do_not_wait_behind_an_upload(api, version):
+    imported(csv_of([f"archive {number}" for number in range(300)]))
+    api("service").post("/api/v1/comments/", {"text": "live"})
+    assert "live" in score_batch(version)

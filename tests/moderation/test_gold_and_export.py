@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+from uuid import uuid4
 
 import pytest
 
@@ -14,7 +15,7 @@ from tests.comments import csv_of, imported
 @pytest.fixture
 def reviewed(person):
     def reviewed(text, spans, decision):
-        comment = imported(csv_of([text])).comments.get()
+        comment = imported(csv_of([text]).replace(b"someone", uuid4().hex.encode())).comments.get()
         return submit_review(person("moderator"), comment.pk, spans, decision)
 
     return reviewed

@@ -54,12 +54,12 @@ def test_the_page_hides_a_share_of_highlights_and_the_api_never_does(api, client
     ids = waiting(version, SCORES)
     set_policy(unassisted_percent=50, random_percent=0)
     client.force_login(person("moderator"))
-    assert "insult" in client.post("/review/next/").text
-    accepted = {"comment": ids["worst"], "spans": '[{"start": 0, "end": 1}]', "decision": "keep"}
-    card = client.post("/review/submit/", accepted).text
-    assert "insult" not in card
-    assert "55%" not in card
-    client.post("/review/submit/", {"comment": ids["unsure"], "spans": "[]", "decision": "keep"})
+    _, first_card, second_card = client.post("/review/hand/").text.split("<article")
+    assert "insult" in first_card
+    assert "insult" not in second_card
+    assert "55%" not in second_card
+    submit_review(person("moderator"), ids["worst"], [Span(0, 1)], "keep")
+    submit_review(person("moderator"), ids["unsure"], [], "keep")
     assert statistics.sway() == {"reviews": 1, "shown": 1, "hidden": 0, "difference": 1}
 
     for _ in range(2):
@@ -118,7 +118,7 @@ def test_a_lead_who_steps_in_ends_a_pending_second_review(person, first):
 
 def test_an_excluded_moderator_teaches_nothing_but_is_still_exported(api, client, person, first):
     client.force_login(person("admin"))
-    client.post(f"/people/{first.moderator_id}/teaching/", {"teaches": "no"})
+    client.post(f"/people/{first.moderator_id}/", {"teaches": "false"})
     assert not gold_reviews().exists()
     assert b"you fool" in api("lead").get("/api/v1/exports/semeval/").getvalue()
 

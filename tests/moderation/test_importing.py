@@ -1,18 +1,23 @@
 from datetime import timedelta
 
 import pytest
+from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
+from moderation.comments.search import index_more
 from moderation.models import Comment, QueueEntry, Upload
-from moderation.uploads import importing, receiving
+from moderation.uploads import importing, receiving, surveying
+from moderation.uploads.removing import remove_more
 from tests.comments import csv_of, imported, receive, score_batch
 
 pytestmark = pytest.mark.django_db
 
 
 def post_file(client, content, **fields):
-    return client.post("/api/v1/uploads/", {"file": SimpleUploadedFile("a.csv", content), **fields})
+    return client.post(
+        "/api/v1/uploads/", {"file": SimpleUploadedFile("a.csv", content), **fields}, "multipart"
+    )
 
 
 def test_an_upload_goes_from_queued_to_done_and_lists_in_file_order(api, version):
@@ -48,9 +53,9 @@ def test_bad_rows_are_reported_and_cost_no_good_ones():
     [
         (b"", "empty"),
         (b"id,text\n", "no comments"),
-        (csv_of(["fine"] * 600) + b'x,"open\n', "line 602"),
+        (b"id,text\n1, \n", "Line 2: The text is empty"),
     ],
-    ids=["empty", "header", "quote"],
+    ids=["empty", "header", "blank"],
 )
 def test_an_unreadable_file_adds_nothing(content, cause):
     upload = imported(content)
@@ -79,25 +84,137 @@ def test_empty_and_oversized_files_are_refused_at_once(api, monkeypatch):
 
 
 def test_an_oversized_request_is_refused_unread(client):
-    response = client.post("/api/v1/uploads/", CONTENT_LENGTH=str(2**30))
+    response = client.post("/api/v1/uploads/", CONTENT_LENGTH=str(2**31))
     assert response.status_code == 413
-    assert "100 MB" in response.json()["detail"]
+    assert "1 GB" in response.json()["detail"]
 
 
 def test_an_interrupted_import_resumes_without_doubling(monkeypatch):
-    texts = [f"comment {number}" for number in range(600)]
+    texts = [f"comment {number}" for number in range(2 * surveying.CHUNK_ROWS + 1)]
     upload = receive(csv_of(texts))
-    create = QueueEntry.objects.bulk_create
+    write = importing.write_chunk
 
-    def die_in_second_chunk(entries):
-        if QueueEntry.objects.exists():
+    def die_in_second_chunk(*arguments):
+        write(*arguments)
+        if QueueEntry.objects.count() > surveying.CHUNK_ROWS:
             raise SystemExit
-        return create(entries)
 
     with monkeypatch.context() as patch, pytest.raises(SystemExit):
-        patch.setattr(QueueEntry.objects, "bulk_create", die_in_second_chunk)
+        patch.setattr(importing, "write_chunk", die_in_second_chunk)
         importing.import_next()
     assert not importing.import_next()
     Upload.objects.update(claimed_until=timezone.now() - timedelta(seconds=1))
     assert importing.import_next()
     assert [comment.text for comment in upload.comments.order_by("pk")] == texts
+
+
+def test_the_report_lists_every_bad_row(api):
+    upload = imported("id,text\n1,fine\n" + "2,\n" * 1_500)
+    report = api("lead").get(f"/api/v1/uploads/{upload.pk}/report/").getvalue().splitlines()
+    assert (len(upload.problems), len(report)) == (1_000, 1_501)
+    assert report[-1] == b"1502,The text is empty."
+
+
+def test_a_preview_waits_and_takes_another_mapping(api):
+    upload = imported("user,nick,date,text\nu1,Nick,2024-03-01,hello\n", preview=True)
+    assert (upload.state, upload.mapping["author"]) == ("needs_input", "user")
+    assert upload.preview[0]["text"] == "hello"
+    api("lead").patch(f"/api/v1/uploads/{upload.pk}/", {"author_column": "nick", "time_column": ""})
+    importing.import_next()
+    assert list(Comment.objects.values_list("author", "time")) == [("Nick", None)]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "source", "matched", "edited"),
+    [
+        ("text\nlol\nlol\n", "Week 6\n\nText\r\nlol\r\nlol\r\n", "", 2, 0),
+        ("user,text\na,lol\n", "user,text\nb,lol\n", "", 0, 0),
+        ("id,text\n1,lol\n2,a\n", "id,text\n1,lol\n2,b\n", "", 0, 0),
+        ("id,user,text\n1,a,lol\n", "id,user,text\n1,b,lol\n", "", 0, 0),
+        ("id,user,text\n1,a,lol\n", "id,user,text\n1,a,lol\n2,a,lol\n", "", 1, 0),
+        ("id,likes,text\nk1x,0,lol\n", "id,likes,text\nk1x,7,lol\n", "", 1, 0),
+        ("id,text\n1,lol\n2,a\n", "id,text\n1,lol\n2,b\n3,lol\n3,lol\n", "forum", 2, 1),
+    ],
+)
+def test_what_counts_as_the_same_comment(first, second, source, matched, edited):
+    before, again = imported(first, source=source), imported(second, source=source)
+    assert (before.matched, again.matched, again.edited) == (0, matched, edited)
+    assert QueueEntry.objects.count() == before.rows + again.rows - matched
+    assert Comment.objects.exclude(edit_of=None).count() == edited
+
+
+def test_sources_keep_their_ids_apart():
+    imported("id,text\n1,lol\n2,a\n", source="forum")
+    other = imported("id,text\n1,lol\n2,b\n", source="shop")
+    assert (other.matched, other.edited) == (0, 0)
+
+
+def test_a_repeated_upload_keeps_reviews_lists_its_rows_and_ends_when_they_are_scored(api, version):
+    first = imported(csv_of("ab"))
+    review = {"comment": first.comments.first().pk, "spans": [], "decision": "keep"}
+    api("lead").post("/api/v1/reviews/", review)
+    second = imported(csv_of("ab"))
+    assert second.state == "scoring"
+    score_batch(version)
+    third = imported(csv_of("ab"))
+    assert set(Upload.objects.values_list("state", "scored")) == {("done", 2)}
+    for upload in (second, third):
+        listed = api("lead").get(f"/api/v1/comments/?upload={upload.pk}").json()["results"]
+        assert [comment["state"] for comment in listed] == ["kept", "waiting"]
+
+
+def carry_out_removals():
+    while remove_more():
+        pass
+
+
+def test_cancelling_keeps_only_what_was_reviewed(api):
+    client, upload = api("lead"), imported(csv_of("abc"))
+    review = {"comment": upload.comments.get(text="b").pk, "spans": [], "decision": "keep"}
+    client.post("/api/v1/reviews/", review)
+    assert api("service").post(f"/api/v1/uploads/{upload.pk}/cancel/").status_code == 403
+    client.post(f"/api/v1/uploads/{upload.pk}/cancel/")
+    carry_out_removals()
+    assert client.get(f"/api/v1/uploads/{upload.pk}/").json()["state"] == "cancelled"
+    assert Comment.objects.get().text == "b"
+    assert imported(csv_of("abc")).matched == 1
+
+
+def test_deleting_takes_file_comments_and_reviews_but_not_another_uploads(api, version):
+    client, upload = api("lead"), imported("id,text\n1,mine\n2,shared\n", source="forum")
+    other = imported("id,text\n2,shared\n", source="forum")
+    score_batch(version)
+    index_more()
+    for comment in upload.comments.all():
+        for decision in ("keep", "remove"):
+            client.post(
+                "/api/v1/reviews/", {"comment": comment.pk, "spans": [], "decision": decision}
+            )
+
+    assert client.delete(f"/api/v1/uploads/{upload.pk}/").status_code == 202
+    carry_out_removals()
+    assert not default_storage.exists(upload.file.name)
+    assert list(Upload.objects.all()) == [other]
+    [left] = client.get("/api/v1/comments/").json()["results"]
+    assert (left["text"], left["upload"], left["state"]) == ("shared", other.pk, "removed")
+
+
+def test_posting_comments_is_idempotent(api):
+    client, one = api("service"), {"id": "7", "text": " lol ", "author": "a"}
+    first, retry = (client.post("/api/v1/comments/", one) for _ in range(2))
+    assert (first.status_code, retry.status_code, retry.json()) == (201, 200, first.json())
+    assert first.json()["text"] == " lol "
+
+    batch = {"comments": [one, one | {"text": "edited"}, {"id": "8", "text": "lol"}]}
+    outcomes = [
+        [
+            each["outcome"]
+            for each in client.post("/api/v1/comments/batch/", batch).json()["results"]
+        ]
+        for _ in range(2)
+    ]
+    assert outcomes == [["matched", "edited", "added"], ["matched"] * 3]
+
+    bad = client.post("/api/v1/comments/batch/", {"comments": [{"text": "new"}, {"text": ""}]})
+    assert bad.json()["detail"].startswith("comments.1.text: ")
+    assert Comment.objects.count() == 3

@@ -8,12 +8,7 @@ from django.utils import timezone
 from moderation.models import QueueEntry, Review
 from moderation.queue.leasing import lease_next
 from moderation.reviews.submitting import submit_review
-from tests.comments import csv_of, imported, waiting
-
-
-def next_text(client, query=""):
-    response = client.post(f"/api/v1/queue/next/{query}")
-    return None if response.status_code == 204 else response.json()["text"]
+from tests.comments import csv_of, imported, next_text, waiting
 
 
 def test_riskiest_first_and_one_holder_each(api, version):

@@ -43,6 +43,7 @@ def test_overlapping_spans_are_merged(api, review):
         ({"spans": [{"start": 1.5, "end": 3}]}, "valid integer"),
         ({"spans": [None]}, "null"),
         ({"decision": "maybe"}, "not a valid choice"),
+        ({"decision": "\ud83d"}, "not a valid choice"),
         ({"comment": 10**9}, "no comment"),
         ({"comment": 10**30}, "less than or equal"),
         ({"prediction": 10**9}, "no prediction"),

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 from django.core.management import BaseCommand, CommandError
 
-from moderation.uploads.limits import FILE_BYTES
-from moderation.uploads.reader import CommentFile, NeedsTextColumn, UnreadableFile
+from moderation.files.mapping import NeedsTextColumn
+from moderation.files.reader import CommentFile, open_comments
+from moderation.files.table import UnreadableFile
 from spans_model import ModelError
 
 if TYPE_CHECKING:
@@ -18,7 +19,7 @@ class FileCommand(BaseCommand):
     requires_system_checks: list[str] = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("file", type=Path, help="A CSV or TSV file with a header row.")
+        parser.add_argument("file", type=Path, help="CSV, TSV, XLSX, JSON or JSON Lines.")
         parser.add_argument("--model", help="fast, accurate (the default on a GPU) or a folder.")
         parser.add_argument("--text-column", default="", help="The column with the comments.")
 
@@ -26,12 +27,10 @@ class FileCommand(BaseCommand):
         from spans_model import Tagger
 
         try:
-            with file.open("rb") as stream:
-                comments = CommentFile(stream.read(FILE_BYTES + 1), text_column)
-            # A file that cannot be read to its end gives no output at all.
-            if not sum(1 for _ in comments.rows()):
-                raise UnreadableFile("The file has a header but no comments.")
-            self.process(comments, Tagger.load(model), options)
+            wanted = {"text": text_column} if text_column else {}
+            with file.open("rb") as stream, open_comments(stream, wanted) as comments:
+                comments.mapping()  # Any question comes before the wait for the model.
+                self.process(comments, Tagger.load(model), options)
         except NeedsTextColumn as error:
             raise CommandError(f"{error} Choose one with --text-column.") from error
         except BrokenPipeError:

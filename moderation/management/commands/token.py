@@ -3,9 +3,9 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.core.management import BaseCommand, CommandError
-from knox.models import AuthToken
 
 from moderation.accounts.models import Role, User
+from moderation.accounts.people import add_person, change_person, make_token
 from moderation.management.migrating import migrate_quietly
 
 
@@ -20,16 +20,13 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, name: str, role: str | None, **options: Any) -> None:
         migrate_quietly()
-        user = User.objects.filter(username=name).first()
-        if user is None:
-            user = User(username=name)
-            user.set_unusable_password()
-        user.role = role or user.role
         try:
-            user.full_clean()
+            User._meta.get_field("username").clean(name, None)
         except ValidationError as error:
             raise CommandError(" ".join(error.messages)) from error
-        user.save()
-        _, token = AuthToken.objects.create(user)
+        user = User.objects.filter(username=name).first()
+        user = user or add_person(None, name, role or Role.MODERATOR)
+        change_person(None, user, role=role or user.role)
+        _, token = make_token(None, user)
         self.stderr.write(f"A new token for {name} ({user.role}), shown only now:", str)
         self.stdout.write(token)

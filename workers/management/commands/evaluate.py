@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 from django.core.management import CommandError
 
-from moderation.uploads.header import plain_name
-from moderation.uploads.reader import CommentFile, Row
+from moderation.files.mapping import plain_name
+from moderation.files.reader import CommentFile, Row
 from spans_model.evaluation import evaluate, worst_errors
 from spans_model.spans import Span, from_offsets
 from workers.management.file_command import FileCommand

@@ -14,7 +14,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, run_id: int, **options: Any) -> None:
         # Scoring and reviewing come first.
-        os.nice(10)
+        os.nice(15)
         from workers.model_store import prune_versions
         from workers.retraining import perform_run
 

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from django.core.management import CommandError
 
-from moderation.uploads.reader import CommentFile
+from moderation.files.reader import CommentFile
 from workers.management.file_command import FileCommand
 
 if TYPE_CHECKING:

@@ -1,0 +1,1 @@
+"""What every API call shares: tokens, rate limits, paging and the OpenAPI schema."""

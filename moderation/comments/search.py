@@ -1,0 +1,46 @@
+"""Full-text search: FTS5 on SQLite, and PostgreSQL's own."""
+
+import re
+
+from django.db import connection, transaction
+from django.db.models import BooleanField, Q
+from django.db.models.expressions import RawSQL
+
+from moderation.comments.models import Comment
+
+CHUNK_COMMENTS = 500
+MOST_WORDS = 20
+_TERM = re.compile(r'"([^"]+)"|(\S+)')
+_WORD = re.compile(r"[^\W_]")
+_LAST_INDEXED = "SELECT coalesce(max(id), 0) FROM comment_search_docsize"
+
+
+def containing(query: str) -> Q:
+    """Comments with every word, and every phrase in quotes. Nothing else in it is syntax."""
+    terms = [phrase or word for phrase, word in _TERM.findall(query)][:MOST_WORDS]
+    # Emoji, punctuation and scripts without spaces are not words to either index.
+    words = [term for term in terms if _WORD.search(term) and max(term) < "\u0e00"]
+    found = Q(*(Q(text__contains=term) for term in terms if term not in words))
+    if not words:
+        return found
+    if connection.vendor == "postgresql":
+        sql = "to_tsvector('simple', moderation_comment.text) @@ phraseto_tsquery('simple', %s)"
+        return Q(found, *(RawSQL(sql, [word], output_field=BooleanField()) for word in words))
+    phrases = " ".join('"{}"'.format(word.replace('"', " ")) for word in words)
+    indexed = RawSQL("SELECT rowid FROM comment_search WHERE comment_search MATCH %s", [phrases])
+    recent = Q(*(Q(text__icontains=word) for word in words), pk__gt=RawSQL(_LAST_INDEXED, []))
+    return found & (Q(pk__in=indexed) | recent)
+
+
+def index_more() -> bool:
+    """SQLite's index follows behind imports, which it would halve in speed. False once level."""
+    if connection.vendor != "sqlite":
+        return False
+    if not Comment.objects.filter(pk__gt=RawSQL(_LAST_INDEXED, [])).exists():
+        return False
+    with transaction.atomic(), connection.cursor() as cursor:
+        cursor.execute(
+            "INSERT INTO comment_search (rowid, text) SELECT id, text FROM moderation_comment "
+            f"WHERE id > ({_LAST_INDEXED}) ORDER BY id LIMIT {CHUNK_COMMENTS}"
+        )
+    return True

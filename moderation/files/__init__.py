@@ -1,0 +1,1 @@
+"""Read comments from files as people save them. Knows nothing of the database."""

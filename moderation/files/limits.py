@@ -1,0 +1,9 @@
+FILE_BYTES = 2**30
+COMMENT_CHARACTERS = 100_000
+COLUMNS = 1_000
+# One row or one line of JSON. It bounds how far a quote that is never closed is followed.
+ROW_CHARACTERS = 10_000_000
+# An id or a name. Indexes cannot hold much longer values.
+NAME_CHARACTERS = 255
+
+FILE_TOO_LARGE = f"The file is over the limit of {FILE_BYTES >> 30} GB, packed or not. Split it."

@@ -1,0 +1,1 @@
+"""Tell outside systems what happened."""
