@@ -50,15 +50,18 @@ class MeSerializer(serializers.ModelSerializer):
 
 
 class TokenSerializer(serializers.ModelSerializer):
-    owner = serializers.SlugRelatedField(
-        "username", source="secret.user", queryset=User.objects.filter(is_active=True)
-    )
+    owner = serializers.CharField(source="secret.user", help_text="A username.")
     starts_with = serializers.CharField(source="prefix", read_only=True)
     created_at = serializers.DateTimeField(source="secret.created", read_only=True)
 
     class Meta:
         model = Token
         fields = ["id", "owner", "name", "calls_per_minute", "starts_with", "created_at"]
+
+    def validate_owner(self, name: str) -> User:
+        if owner := User.objects.filter(username=name, is_active=True).first():
+            return owner
+        raise serializers.ValidationError("There is no active user with this name.")
 
 
 class NewTokenSerializer(TokenSerializer):

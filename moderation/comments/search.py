@@ -3,7 +3,7 @@
 import re
 
 from django.db import connection, transaction
-from django.db.models import BooleanField, Q
+from django.db.models import BooleanField, Q, QuerySet
 from django.db.models.expressions import RawSQL
 
 from moderation.comments.models import Comment
@@ -27,16 +27,18 @@ def containing(query: str) -> Q:
         sql = "to_tsvector('simple', moderation_comment.text) @@ phraseto_tsquery('simple', %s)"
         return Q(found, *(RawSQL(sql, [word], output_field=BooleanField()) for word in words))
     phrases = " ".join('"{}"'.format(word.replace('"', " ")) for word in words)
-    indexed = RawSQL("SELECT rowid FROM comment_search WHERE comment_search MATCH %s", [phrases])
-    recent = Q(*(Q(text__icontains=word) for word in words), pk__gt=RawSQL(_LAST_INDEXED, []))
-    return found & (Q(pk__in=indexed) | recent)
+    recent = Comment.objects.filter(*(Q(text__icontains=word) for word in words)) & _unindexed()
+    recent_sql, values = recent.values("pk").query.sql_with_params()
+    # One list of ids: with an OR, SQLite would read every comment.
+    sql = f"SELECT rowid FROM comment_search WHERE comment_search MATCH %s UNION ALL {recent_sql}"
+    return found & Q(pk__in=RawSQL(sql, [phrases, *values]))
 
 
 def index_more() -> bool:
     """SQLite's index follows behind imports, which it would halve in speed. False once level."""
     if connection.vendor != "sqlite":
         return False
-    if not Comment.objects.filter(pk__gt=RawSQL(_LAST_INDEXED, [])).exists():
+    if not _unindexed().exists():
         return False
     with transaction.atomic(), connection.cursor() as cursor:
         cursor.execute(
@@ -44,3 +46,7 @@ def index_more() -> bool:
             f"WHERE id > ({_LAST_INDEXED}) ORDER BY id LIMIT {CHUNK_COMMENTS}"
         )
     return True
+
+
+def _unindexed() -> QuerySet[Comment]:
+    return Comment.objects.filter(pk__gt=RawSQL(_LAST_INDEXED, []))

@@ -136,7 +136,8 @@ def _comments(item: Any, depth: int = 0) -> Iterator[dict[str, str]]:
     _flatten(item if isinstance(item, dict) else {"text": item}, "", cells, replies)
     # A page of results, or a post with no text of its own, only holds comments.
     if not replies or text_columns(list(cells), ""):
-        yield cells
+        is_metas = "comment.comment" in cells or "Comment.value" in cells
+        yield {name: _mended(cell) for name, cell in cells.items()} if is_metas else cells
     for reply in replies:
         yield from _comments(reply, depth + 1)
 
@@ -152,6 +153,14 @@ def _flatten(item: dict[str, Any], prefix: str, cells: dict[str, str], replies: 
             name, cell = prefix + key, _as_text(value)
             while cells.setdefault(name, cell) != cell:
                 name = f"{name} (inner)"
+
+
+def _mended(cell: str) -> str:
+    """Facebook's and Instagram's downloads escape each byte of UTF-8 as if it were a character."""
+    try:
+        return cell.encode("latin-1").decode()
+    except UnicodeError:
+        return cell
 
 
 def _are_comments(values: list[Any]) -> bool:

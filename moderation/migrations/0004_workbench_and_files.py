@@ -34,32 +34,6 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name='Event',
-            fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('at', models.DateTimeField(auto_now_add=True)),
-                ('action', models.CharField(choices=[('reviewed', 'Reviewed'), ('skipped', 'Skipped'), ('escalated', 'Escalated'), ('undid', 'Undid'), ('reopened', 'Reopened'), ('suggested', 'Suggested a score'), ('acted_in_bulk', 'Acted in bulk'), ('uploaded', 'Uploaded'), ('cancelled_upload', 'Cancelled an upload'), ('deleted_upload', 'Deleted an upload'), ('exported', 'Exported'), ('signed_in', 'Signed in'), ('added_person', 'Added a person'), ('changed_person', 'Changed a person'), ('made_link', 'Made a password link'), ('made_token', 'Made a token'), ('revoked_token', 'Revoked a token'), ('changed_settings', 'Changed settings'), ('changed_rule', 'Changed a rule'), ('changed_webhook', 'Changed a webhook'), ('started_run', 'Started a run'), ('cancelled_run', 'Cancelled a run'), ('made_live', 'Made a model live'), ('rolled_back', 'Rolled back'), ('downloaded_model', 'Downloaded a model')], max_length=24)),
-                ('details', models.JSONField(default=dict)),
-            ],
-        ),
-        migrations.CreateModel(
-            name='Match',
-            fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('line', models.PositiveIntegerField()),
-                ('number', models.PositiveIntegerField()),
-            ],
-        ),
-        migrations.CreateModel(
-            name='Rule',
-            fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('below', models.FloatField(default=0.05, validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(0.4)], verbose_name='Keep comments that score below')),
-                ('audit_percent', models.PositiveSmallIntegerField(default=2, validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(100)], verbose_name='Still review (%)')),
-                ('enabled', models.BooleanField(default=False)),
-            ],
-        ),
-        migrations.CreateModel(
             name='Skip',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -102,18 +76,6 @@ class Migration(migrations.Migration):
                 ('enabled', models.BooleanField(default=True)),
                 ('busy_until', models.DateTimeField(default=django.utils.timezone.now, help_text='Claimed, or resting.')),
             ],
-        ),
-        migrations.RemoveIndex(
-            model_name='queueentry',
-            name='queue_order',
-        ),
-        migrations.RemoveIndex(
-            model_name='queueentry',
-            name='queue_rescoring_order',
-        ),
-        migrations.RemoveIndex(
-            model_name='queueentry',
-            name='queue_age_order',
         ),
         migrations.AddField(
             model_name='comment',
@@ -335,30 +297,36 @@ class Migration(migrations.Migration):
             name='state',
             field=models.CharField(choices=[('queued', 'Queued'), ('importing', 'Importing'), ('scoring', 'Scoring'), ('done', 'Done'), ('needs_input', 'Needs Input'), ('failed', 'Failed'), ('cancelling', 'Cancelling'), ('cancelled', 'Cancelled'), ('deleting', 'Deleting')], db_index=True, default='queued', max_length=16),
         ),
-        migrations.AddField(
-            model_name='event',
-            name='actor',
-            field=models.ForeignKey(help_text='Null is Toxmark or its commands.', null=True, on_delete=django.db.models.deletion.PROTECT, to=settings.AUTH_USER_MODEL),
+        migrations.CreateModel(
+            name='Event',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('at', models.DateTimeField(auto_now_add=True)),
+                ('action', models.CharField(choices=[('reviewed', 'Reviewed'), ('skipped', 'Skipped'), ('escalated', 'Escalated'), ('undid', 'Undid'), ('reopened', 'Reopened'), ('suggested', 'Suggested a score'), ('acted_in_bulk', 'Acted in bulk'), ('uploaded', 'Uploaded'), ('cancelled_upload', 'Cancelled an upload'), ('deleted_upload', 'Deleted an upload'), ('exported', 'Exported'), ('signed_in', 'Signed in'), ('added_person', 'Added a person'), ('changed_person', 'Changed a person'), ('made_link', 'Made a password link'), ('made_token', 'Made a token'), ('revoked_token', 'Revoked a token'), ('changed_settings', 'Changed settings'), ('changed_rule', 'Changed a rule'), ('changed_webhook', 'Changed a webhook'), ('started_run', 'Started a run'), ('cancelled_run', 'Cancelled a run'), ('made_live', 'Made a model live'), ('rolled_back', 'Rolled back'), ('downloaded_model', 'Downloaded a model')], max_length=24)),
+                ('details', models.JSONField(default=dict)),
+                ('actor', models.ForeignKey(help_text='Null is Toxmark or its commands.', null=True, on_delete=django.db.models.deletion.PROTECT, to=settings.AUTH_USER_MODEL)),
+                ('comment', models.ForeignKey(db_constraint=False, null=True, on_delete=django.db.models.deletion.DO_NOTHING, to='moderation.comment')),
+            ],
         ),
-        migrations.AddField(
-            model_name='event',
-            name='comment',
-            field=models.ForeignKey(db_constraint=False, null=True, on_delete=django.db.models.deletion.DO_NOTHING, to='moderation.comment'),
+        migrations.CreateModel(
+            name='Match',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('line', models.PositiveIntegerField()),
+                ('number', models.PositiveIntegerField()),
+                ('comment', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to='moderation.comment')),
+                ('upload', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, to='moderation.upload')),
+            ],
         ),
-        migrations.AddField(
-            model_name='match',
-            name='comment',
-            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to='moderation.comment'),
-        ),
-        migrations.AddField(
-            model_name='match',
-            name='upload',
-            field=models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, to='moderation.upload'),
-        ),
-        migrations.AddField(
-            model_name='rule',
-            name='author',
-            field=models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, to=settings.AUTH_USER_MODEL),
+        migrations.CreateModel(
+            name='Rule',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('below', models.FloatField(default=0.05, validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(0.4)], verbose_name='Keep comments that score below')),
+                ('audit_percent', models.PositiveSmallIntegerField(default=2, validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(100)], verbose_name='Still review (%)')),
+                ('enabled', models.BooleanField(default=False)),
+                ('author', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, to=settings.AUTH_USER_MODEL)),
+            ],
         ),
         migrations.AddField(
             model_name='queueentry',
@@ -372,23 +340,19 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name='queueentry',
-            index=models.Index(condition=models.Q(('review__isnull', True), ('priority__isnull', False)), fields=['-priority', 'comment'], name='queue_order'),
+            index=models.Index(models.OrderBy(django.db.models.expressions.CombinedExpression(models.F('priority'), '+', models.F('head_start')), descending=True), models.F('comment'), condition=models.Q(('priority__isnull', False), ('review__isnull', True)), name='queue_aged'),
         ),
         migrations.AddIndex(
             model_name='queueentry',
-            index=models.Index(models.OrderBy(django.db.models.expressions.CombinedExpression(models.F('priority'), '+', models.F('head_start')), descending=True), models.F('comment'), condition=models.Q(('review__isnull', True), ('priority__isnull', False)), name='queue_aged'),
+            index=models.Index(models.F('source_key'), models.OrderBy(django.db.models.expressions.CombinedExpression(models.F('priority'), '+', models.F('head_start')), descending=True), models.F('comment'), condition=models.Q(('priority__isnull', False), ('review__isnull', True)), name='queue_aged_of_source'),
         ),
         migrations.AddIndex(
             model_name='queueentry',
-            index=models.Index(condition=models.Q(('review__isnull', True), ('priority__isnull', False)), fields=['comment'], name='queue_age_order'),
+            index=models.Index(condition=models.Q(('priority__isnull', False), ('review__isnull', True)), fields=['upload_key', '-priority', 'comment'], name='queue_of_upload'),
         ),
         migrations.AddIndex(
             model_name='queueentry',
-            index=models.Index(condition=models.Q(('review__isnull', True), ('priority__isnull', False)), fields=['upload_key', '-priority', 'comment'], name='queue_of_upload'),
-        ),
-        migrations.AddIndex(
-            model_name='queueentry',
-            index=models.Index(condition=models.Q(('review__isnull', True), ('priority__isnull', False)), fields=['source_key', '-priority', 'comment'], name='queue_of_source'),
+            index=models.Index(condition=models.Q(('priority__isnull', False), ('review__isnull', True)), fields=['source_key', '-priority', 'comment'], name='queue_of_source'),
         ),
         migrations.AddIndex(
             model_name='queueentry',
@@ -404,11 +368,11 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name='queueentry',
-            index=models.Index(condition=models.Q(('review__isnull', True), ('priority__isnull', False)), fields=['scored_by', '-priority', 'comment'], name='queue_rescoring_order'),
+            index=models.Index(condition=models.Q(('scored_by__isnull', True), ('upload_key__isnull', True)), fields=['comment'], name='queue_unscored_posts'),
         ),
         migrations.AddIndex(
             model_name='queueentry',
-            index=models.Index(condition=models.Q(('priority__isnull', False)), fields=['text_key'], name='queue_texts'),
+            index=models.Index(condition=models.Q(('scored_by__isnull', False)), fields=['text_key'], name='queue_texts'),
         ),
         migrations.AddIndex(
             model_name='queueentry',
@@ -472,9 +436,5 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name='delivery',
             index=models.Index(condition=models.Q(('due_at__isnull', False)), fields=['webhook', 'due_at'], name='delivery_due'),
-        ),
-        migrations.AddIndex(
-            model_name='queueentry',
-            index=models.Index(condition=models.Q(('scored_by__isnull', True), ('upload_key__isnull', True)), fields=['comment'], name='queue_unscored_posts'),
         ),
     ]

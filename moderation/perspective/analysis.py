@@ -55,8 +55,8 @@ def _why_not(name: str, request: Json, result: Json, known: Sequence[str]) -> In
         return refusal
     if others := [code for code in request["languages"] if code.split("-")[0].lower() not in known]:
         return unsupported_languages(name, others, "requestedLanguages")
-    # Even where the caller says that it is English: the score would be a placeholder.
-    if not result["readable"]:
+    # Whatever language the caller names, the score of a text with no span would be a placeholder.
+    if not (result["readable"] or (request["languages"] and result["spans"])):
         return unsupported_languages(name, [UNDETERMINED], "detectedLanguages")
     # A text with no token to read scores 0 and has no kinds.
     if ATTRIBUTES[name] and result["score"] and not result["kinds"]:

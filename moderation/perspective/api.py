@@ -3,8 +3,9 @@ from typing import Any
 
 from django.db import transaction
 from django.http import HttpRequest, JsonResponse
-from rest_framework.exceptions import AuthenticationFailed
+from rest_framework.exceptions import AuthenticationFailed, PermissionDenied
 from rest_framework.parsers import JSONParser
+from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
@@ -67,8 +68,12 @@ class _Method(APIView):
 
 
 class Analyze(_Method):
+    permission_classes = [IsAuthenticated]
+
     def post(self, request: Request) -> Response:
         fields = valid(AnalyzeRequest, request.data)
+        if not fields["doNotStore"] and caller(request).role not in UPLOADERS:
+            raise PermissionDenied("This key cannot add comments. Send doNotStore, or a service’s.")
         if not fields["requestedAttributes"]:
             raise Invalid("Missing requested_attributes", "NO_REQUESTED_ATTRIBUTES")
         scored = score_now([fields["comment"]], DEADLINE_SECONDS)

@@ -4,9 +4,9 @@ from django.db import models
 from django.db.models import F, Q
 from django.utils import timezone
 
-SCORED = Q(priority__isnull=False)
-WAITING = Q(review__isnull=True) & SCORED
+WAITING = Q(review__isnull=True, priority__isnull=False)
 UNSCORED = Q(scored_by__isnull=True)
+SCORED = Q(scored_by__isnull=False)
 POSTED = Q(upload_key__isnull=True)
 ESCALATED = Q(escalated_at__isnull=False)
 LIKELY_THREAT = Q(review__isnull=True, threat_since__isnull=False)
@@ -75,6 +75,13 @@ class QueueEntry(models.Model):
         indexes = [
             _index("order", WAITING, "-priority", "comment"),
             models.Index(AGED_PRIORITY.desc(), "comment", condition=WAITING, name="queue_aged"),
+            models.Index(
+                "source_key",
+                AGED_PRIORITY.desc(),
+                "comment",
+                condition=WAITING,
+                name="queue_aged_of_source",
+            ),
             _index("age_order", WAITING, "comment"),
             _index("of_upload", WAITING, "upload_key", "-priority", "comment"),
             _index("of_source", WAITING, "source_key", "-priority", "comment"),

@@ -1,5 +1,6 @@
 """Turn an uploaded file into comments, one upload at a time so that each sees those before it."""
 
+import logging
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,7 +9,7 @@ from tempfile import TemporaryFile
 from typing import Any
 
 from django.core.files import File
-from django.db import transaction
+from django.db import DatabaseError, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
@@ -25,6 +26,8 @@ from moderation.uploads.writing import write_chunk
 CLAIM = timedelta(seconds=30)
 PREVIEW_ROWS, PREVIEW_CHARACTERS = 5, 200
 CHECK_COLUMNS = "Check the columns, then start the import."
+
+logger = logging.getLogger(__name__)
 
 
 class _Lost(Exception):
@@ -47,6 +50,12 @@ def import_next() -> bool:
         _stop(upload, Upload.State.FAILED, "The worker cannot find the file in its storage.")
     except _Lost:
         pass
+    except (DatabaseError, OSError):
+        raise  # It may pass, and the import then resumes.
+    except Exception:
+        # Otherwise this file would be tried for ever, and hold up all those behind it.
+        logger.exception("Upload %s failed.", upload.pk)
+        _stop(upload, Upload.State.FAILED, "The file cannot be read. The server’s log says why.")
     return True
 
 
@@ -125,7 +134,8 @@ def _write(upload: Upload, survey: Survey) -> None:
 
 
 def _stop(upload: Upload, state: Upload.State, message: str) -> None:
-    _ours(upload).update(state=state, problems=[{"line": None, "message": message}])
+    unfinished = Upload.objects.filter(pk=upload.pk, state=Upload.State.IMPORTING)
+    unfinished.update(state=state, problems=[{"line": None, "message": message}])
 
 
 def _update(upload: Upload, **fields: Any) -> None:

@@ -45,7 +45,7 @@ class Survey:
                 continue
             self.rows += 1
             self._times.note(item.time)
-            content = msgspec.msgpack.encode((row.text, sorted(row.columns.values())))
+            content = msgspec.msgpack.encode((item.comment.text, sorted(row.columns.values())))
             self._digest.update(content)
             characters += len(content)
             if len(chunk) == CHUNK_ROWS or characters >= CHUNK_CHARACTERS:

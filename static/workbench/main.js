@@ -85,7 +85,9 @@ function commandFor(event) {
 document.addEventListener("keydown", (event) => {
   const dialog = document.querySelector("dialog[open]");
   if (dialog) return keyInDialog(dialog, event);
-  const command = !event.target.closest("select, textarea") && commandFor(event);
+  // A highlight's list of kinds keeps its own keys, but must not stand in the way of deciding.
+  const isTaken = event.target.matches("select") && !(event.target.closest(".chips") && /^[krawes]$/.test(event.key));
+  const command = !isTaken && commandFor(event);
   if (!command) return;
   event.preventDefault();
   // A key held down must not decide comments that nobody has read.

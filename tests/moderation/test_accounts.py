@@ -30,7 +30,8 @@ PAGES = {
     "people/ people/N/ people/N/link/ tokens/ tokens/N/revoke/ webhooks/ webhooks/N/": ADMINS,
     "models/ models/retrain/ models/N/live/ models/N/rollback/ models/settings/": ADMINS,
     "runs/N/ runs/N/cancel/ audit/": ADMINS,
-    "v1alpha1/comments:analyze v1alpha1/comments:suggestscore": UPLOADERS,
+    "v1alpha1/comments:analyze": EVERYONE,
+    "v1alpha1/comments:suggestscore": UPLOADERS,
 }
 CALLS = {
     "predict/ models/ comments/ comments/N/ sources/ me/": EVERYONE,
@@ -108,6 +109,8 @@ def test_the_migrations_match_the_models():
 
 def test_some_calls_need_a_higher_role_to_write_than_to_read(api):
     assert api("moderator").post("/api/v1/comments/", {"text": "hi"}).status_code == 403
+    stored = {"comment": {"text": "hi"}}
+    assert api("moderator").post("/v1alpha1/comments:analyze", stored).status_code == 403
     assert api("moderator").patch("/api/v1/team/", {"guidelines": "x"}).status_code == 403
     assert api("lead").patch("/api/v1/team/", {"guidelines": "x"}).json()["guidelines"] == "x"
 

@@ -218,3 +218,10 @@ def test_posting_comments_is_idempotent(api):
     bad = client.post("/api/v1/comments/batch/", {"comments": [{"text": "new"}, {"text": ""}]})
     assert bad.json()["detail"].startswith("comments.1.text: ")
     assert Comment.objects.count() == 3
+
+
+def test_a_file_that_crashes_the_reader_holds_up_no_other(monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(importing, "write_chunk", lambda *_: 1 / 0)
+        assert imported(csv_of("a")).state == "failed"
+    assert imported(csv_of("b")).state == "scoring"

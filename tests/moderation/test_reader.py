@@ -139,6 +139,7 @@ def test_the_text_column_is_asked_for_and_never_guessed(content, wanted, columns
 
 
 RECORDS = [{"id": number, "text": text} for number, text in enumerate(TEXTS)]
+META = [text.encode().decode("latin-1") for text in TEXTS]
 FORMS = {
     "json": json.dumps(RECORDS).encode(),
     "indented": json.dumps({"total": 3, "comments": RECORDS}, indent=2).encode(),
@@ -146,6 +147,8 @@ FORMS = {
     "any key": json.dumps({"week_6": RECORDS}).encode("utf-8-sig"),
     "remark": f"// Week 6\n{json.dumps(RECORDS, indent=1)}".encode(),
     "fenced": "\n".join(["```jsonl", *map(json.dumps, RECORDS), "```"]).encode(),
+    "facebook": json.dumps({"comments_v2": [{"data": [{"comment": {"comment": t}}]} for t in META]}).encode(),
+    "instagram": json.dumps([{"string_map_data": {"Comment": {"value": t}}} for t in META]).encode(),
     "strings": json.dumps(TEXTS).encode(),
     "lines": "\r\n\r\n".join(map(json.dumps, RECORDS)).encode(),
     "pages": f"{json.dumps({'items': RECORDS[:2]})}\n{json.dumps({'items': RECORDS[2:]})}".encode(),

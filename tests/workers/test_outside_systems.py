@@ -1,6 +1,8 @@
 """Google's own client, and a webhook's receiver, against a whole site."""
 
 import json
+import socket
+from urllib.parse import urlsplit
 
 import pytest
 import requests
@@ -101,4 +103,8 @@ def test_only_stored_comments_reach_the_disk_the_queue_and_webhooks(site, commen
 def test_a_wrong_key_is_refused_and_not_logged(site):
     reply = requests.post(f"{site.url}/v1alpha1/comments:analyze?key=wrongkey", data="{}")
     assert reply.json()["error"]["message"].startswith("API key not valid")
+    with socket.create_connection(("127.0.0.1", urlsplit(site.url).port)) as connection:
+        connection.sendall(b"POST /v1alpha1/comments:analyze?key=wrongkey\r\n\r\n")
+        assert b" 400 " in connection.recv(100)
+    assert "Invalid request" in site.log.read_text()
     assert "wrongkey" not in site.log.read_text()
