@@ -42,8 +42,11 @@ class Tagger:
             raise TypeError("predict takes a list of texts: write predict([text]).")
         predictions: list[Prediction] = []
         for chunk in _chunks(texts):
-            plain = [self._windower.plain(text) for text in chunk]
-            predictions += map(self._prediction, chunk, plain, self._read(plain))
+            # Spam and "lol" come many times over.
+            distinct = list(dict.fromkeys(chunk))
+            plain = [self._windower.plain(text) for text in distinct]
+            found = map(self._prediction, distinct, plain, self._read(plain))
+            predictions += map(dict(zip(distinct, found, strict=True)).__getitem__, chunk)
         return predictions
 
     def read(self, texts: Iterable[str]) -> list[list[Reading]]:

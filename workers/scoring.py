@@ -14,6 +14,8 @@ from workers.live_model import LiveModel
 TURN_SECONDS = 2
 # A backlog takes every core. Pages, imports and callers who wait go first, and training last.
 NICENESS = 7
+# Small, so that someone who has just uploaded a file has something to review at once.
+FIRST_BATCH = 16
 
 
 class ScoringWorker:
@@ -21,6 +23,7 @@ class ScoringWorker:
         self._name = f"{socket.gethostname()}:{os.getpid()}"
         self._model = LiveModel()
         self._has_reported = False
+        self._was_idle = True
 
     def score_for_a_while(self) -> bool:
         """True if there may be more to score."""
@@ -36,11 +39,13 @@ class ScoringWorker:
         health.report(self._name)
 
         deadline = time.monotonic() + TURN_SECONDS
-        while batch := claim_batch(model.version_id):
+        while batch := claim_batch(model.version_id, FIRST_BATCH if self._was_idle else None):
+            self._was_idle = False
             predictions = model.tagger.predict(comment.text for comment in batch)
             store_predictions(model.version_id, batch, predictions)
             if time.monotonic() >= deadline:
                 return True
+        self._was_idle = True
         return live_version_id() != model.version_id
 
     def sign_off(self) -> None:

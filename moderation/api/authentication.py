@@ -21,6 +21,10 @@ class TokenAuthentication(auth.TokenAuthentication):
             raise AuthenticationFailed("Invalid token.")
         return super().authenticate_credentials(token)
 
+    def _cleanup_token(self, token: AuthToken) -> bool:
+        """No token expires, so knox need not read all of the owner's on every call."""
+        return False
+
 
 class PerToken(BaseThrottle):
     """A count for each minute of the clock. Pages are not limited."""

@@ -57,4 +57,4 @@ def _set_aside(moderator: User, entry: QueueEntry) -> None:
     if entry.leased_to_id == moderator.pk:
         entry.release()
     entry.needs_person = True
-    entry.save()
+    entry.save_changes()

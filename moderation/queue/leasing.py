@@ -28,8 +28,8 @@ def lease_next(moderator: User, ahead: bool = False, scope: Scope = WHOLE_QUEUE)
         pk = held[0] if held and not ahead else _take(moderator, scope, can_hide=False)
         if pk is None:
             return None
-        # The API always gives the highlights.
-        QueueEntry.objects.filter(pk=pk, unassisted=True).update(unassisted=False)
+        if pk in held:  # The API always gives the highlights.
+            QueueEntry.objects.filter(pk=pk, unassisted=True).update(unassisted=False)
     return Comment.objects.select_related("entry__prediction").get(pk=pk)
 
 
@@ -60,7 +60,7 @@ def lease_one(moderator: User, comment_id: int) -> None:
 def hand_to(moderator: User, entry: QueueEntry) -> None:
     now = timezone.now()
     entry.leased_to, entry.leased_at, entry.leased_until = moderator, now, now + LEASE
-    entry.save()
+    entry.save_changes()
     Prediction.objects.filter(pk=entry.prediction_id or 0).update(shown=True)
 
 

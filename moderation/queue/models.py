@@ -1,4 +1,5 @@
 from datetime import datetime
+from typing import Any, Self
 
 from django.db import models
 from django.db.models import F, Q
@@ -70,6 +71,8 @@ class QueueEntry(models.Model):
     text_key = models.BigIntegerField(default=0)
     author_key = models.BigIntegerField(null=True)
 
+    _as_read: dict[str, Any]
+
     class Meta:
         # An unscored comment is in few of these, which keeps importing fast.
         indexes = [
@@ -113,6 +116,18 @@ class QueueEntry(models.Model):
     def is_blind_for(self, user_id: int) -> bool:
         """Whoever holds a decided comment is reviewing it a second time, and must not peek."""
         return self.review_id is not None and self.holder_id == user_id
+
+    @classmethod
+    def from_db(cls, *args: Any) -> Self:
+        entry = super().from_db(*args)
+        entry._as_read = dict(vars(entry))
+        return entry
+
+    def save_changes(self) -> None:
+        """SQLite rewrites every index over a column that an UPDATE names, changed or not."""
+        names = (field.attname for field in self._meta.concrete_fields)
+        self.save(update_fields=[n for n in names if getattr(self, n) != self._as_read[n]])
+        self._as_read = dict(vars(self))
 
     def release(self) -> None:
         self.leased_to = self.leased_at = self.leased_until = None

@@ -42,7 +42,7 @@ def undo(moderator: User, comment_id: int) -> None:
             raise Conflict(f"A second review of comment {comment_id} differs, so a lead decides.")
         _withdraw_copies(entry.review)
         _withdraw(Q(pk=comment_id))
-        entry.refresh_from_db()
+        entry = locked_entry(comment_id)
     elif not (entry.second_review_since and entry.holder_id is None and _skipped(moderator, entry)):
         if _is_sole_escalator(moderator, entry):
             entry.escalated_at = None

@@ -51,7 +51,7 @@ def submit_review(
         _give_second_review(entry, review)
     else:
         _decide(entry, review, supersedes_id)
-    entry.save()
+    entry.save_changes()
     record(moderator, Action.REVIEWED, comment_id, review=review.pk, decision=decision)
     if copies:
         decide_copies(review, entry)

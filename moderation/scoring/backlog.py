@@ -35,7 +35,7 @@ class Claimed:
     text: str
 
 
-def claim_batch(version_id: int) -> list[Claimed]:
+def claim_batch(version_id: int, most: int | None = None) -> list[Claimed]:
     """New comments first; then waiting ones scored by another model, from the queue's head."""
     now = timezone.now()
     unclaimed = QueueEntry.objects.filter(Q(claimed_until=None) | Q(claimed_until__lte=now))
@@ -55,6 +55,7 @@ def claim_batch(version_id: int) -> list[Claimed]:
                 outdated = candidates.filter(WAITING, not_leased(now), scored_by=version)
                 rows += outdated.order_by("-priority", "pk")[:BATCH_COMMENTS]
             rows = sorted(rows, key=lambda row: -(row[0] or 0))[:BATCH_COMMENTS]
+        rows = rows[:most]
         characters_before = accumulate((characters for *_, characters in rows), initial=0)
         ids = [
             pk

@@ -147,8 +147,12 @@ FORMS = {
     "any key": json.dumps({"week_6": RECORDS}).encode("utf-8-sig"),
     "remark": f"// Week 6\n{json.dumps(RECORDS, indent=1)}".encode(),
     "fenced": "\n".join(["```jsonl", *map(json.dumps, RECORDS), "```"]).encode(),
-    "facebook": json.dumps({"comments_v2": [{"data": [{"comment": {"comment": t}}]} for t in META]}).encode(),
-    "instagram": json.dumps([{"string_map_data": {"Comment": {"value": t}}} for t in META]).encode(),
+    "facebook": json.dumps(
+        {"comments_v2": [{"data": [{"comment": {"comment": t}}]} for t in META]}
+    ).encode(),
+    "instagram": json.dumps(
+        [{"string_map_data": {"Comment": {"value": t}}} for t in META]
+    ).encode(),
     "strings": json.dumps(TEXTS).encode(),
     "lines": "\r\n\r\n".join(map(json.dumps, RECORDS)).encode(),
     "pages": f"{json.dumps({'items': RECORDS[:2]})}\n{json.dumps({'items': RECORDS[2:]})}".encode(),
