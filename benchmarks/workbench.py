@@ -45,7 +45,7 @@ def time_the_page(site: Site, presses: int) -> dict[str, float]:
         for count in range(1, presses + 1):
             page.wait_for_timeout(READING_MS)
             page.keyboard.press("k")
-            page.wait_for_function(f"timings.length === {count}", polling=100)
+            page.wait_for_function("count => timings.length === count", arg=count, polling=100)
         timings = page.evaluate("timings")
     scripts = {response.url for response in responses if response.url.endswith(".js")}
     packed = sum(len(gzip.compress(site.request("GET", url).content)) for url in scripts)

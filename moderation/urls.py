@@ -1,3 +1,5 @@
+from allauth.account import views as allauth
+from django.conf import settings
 from django.contrib.auth import views as auth
 from django.urls import include, path, register_converter
 
@@ -24,9 +26,12 @@ handler500 = errors.server_error
 urlpatterns = [
     path("", accounts.home, name="home"),
     path("setup/<str:token>/", accounts.setup, name="setup"),
-    path("sign-in/", accounts.SignIn.as_view(), name="sign-in"),
-    path("sign-out/", auth.LogoutView.as_view(), name="sign-out"),
+    path("sign-in/", accounts.SignIn.as_view(), name="account_login"),
+    path("sign-out/", auth.LogoutView.as_view(), name="account_logout"),
     path("join/<uidb64>/<token>/", accounts.Join.as_view(), name="join"),
+    path("password/", allauth.password_change, name="account_change_password"),
+    path("confirm/", allauth.reauthenticate, name="account_reauthenticate"),
+    path("two-factor/", include("allauth.mfa.urls")),
     path("preferences/", accounts.preferences, name="preferences"),
     path("people/", admins.people, name="people"),
     path("people/<id:pk>/", admins.change, name="change-person"),
@@ -68,3 +73,5 @@ urlpatterns = [
     path("v1alpha1/comments:analyze", perspective.Analyze.as_view()),
     path("v1alpha1/comments:suggestscore", perspective.SuggestScore.as_view()),
 ]
+if settings.SINGLE_SIGN_ON:
+    urlpatterns.append(path("", include("allauth.socialaccount.providers.openid_connect.urls")))

@@ -17,6 +17,7 @@ from moderation.accounts.people import (
     change_person,
     make_token,
     password_link,
+    reset_two_factor,
     revoke_token,
 )
 from moderation.errors import refusal_as_message
@@ -45,6 +46,8 @@ def new_link(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def change(request: HttpRequest, pk: int) -> HttpResponse:
     person = get_object_or_404(User, pk=pk)
+    if "reset_two_factor" in request.POST:
+        reset_two_factor(caller(request), person)
     fields = PersonSerializer(person, data=request.POST.dict(), partial=True)
     if fields.is_valid():
         with refusal_as_message(request):
@@ -75,7 +78,9 @@ def _people_page(
 ) -> HttpResponse:
     context = {
         "form": form,
-        "people": User.objects.order_by("-is_active", "username"),
+        "people": User.objects.prefetch_related("authenticator_set").order_by(
+            "-is_active", "username"
+        ),
         "roles": Role.choices,
         "link_for": link_for,
         "link": link_for and request.build_absolute_uri(password_link(caller(request), link_for)),

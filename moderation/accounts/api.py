@@ -12,6 +12,7 @@ from moderation.accounts.people import (
     change_person,
     make_token,
     password_link,
+    reset_two_factor,
     revoke_token,
 )
 from spans_model.spans import KINDS
@@ -103,6 +104,17 @@ class PasswordLink(_ForAdmins):
     def post(self, request: Request, pk: int) -> Response:
         path = password_link(caller(request), self.get_object())
         return Response({"link": request.build_absolute_uri(path)})
+
+
+class TwoFactor(_ForAdmins):
+    """Turn it off for someone who has lost their device and their recovery codes."""
+
+    queryset = User.objects.all()
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, pk: int) -> Response:
+        reset_two_factor(caller(request), self.get_object())
+        return Response(status=204)
 
 
 class Me(generics.RetrieveUpdateAPIView):

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from allauth.mfa.models import Authenticator
 from django.db import transaction
 from knox.models import AuthToken
 
@@ -41,6 +42,12 @@ def password_link(admin: User, person: User) -> str:
         raise Conflict(f"{person.username} cannot sign in, and so has no password.")
     record(admin, Action.MADE_LINK, person=person.username)
     return links.join_path(person)
+
+
+@transaction.atomic
+def reset_two_factor(admin: User, person: User) -> None:
+    if Authenticator.objects.filter(user=person).delete()[0]:
+        record(admin, Action.CHANGED_PERSON, person=person.username, two_factor=False)
 
 
 @transaction.atomic

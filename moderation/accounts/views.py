@@ -2,10 +2,12 @@
 
 from typing import Any
 
+from allauth.account.views import LoginView
+from allauth.mfa.utils import is_mfa_enabled
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login
-from django.contrib.auth.forms import AuthenticationForm
-from django.contrib.auth.views import LoginView, PasswordResetConfirmView
+from django.contrib.auth.views import PasswordResetConfirmView
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse_lazy
@@ -37,16 +39,17 @@ class SignIn(LoginView):
     template_name = "accounts/sign_in.html"
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        return super().get_context_data(needs_setup=links.needs_setup(), **kwargs)
-
-    def form_valid(self, form: AuthenticationForm) -> HttpResponse:
-        record(form.get_user(), Action.SIGNED_IN)
-        return super().form_valid(form)
+        own = {"needs_setup": links.needs_setup(), "single_sign_on": settings.SINGLE_SIGN_ON}
+        return super().get_context_data(**kwargs) | own
 
 
 class Join(PasswordResetConfirmView):
-    post_reset_login = True
     success_url = reverse_lazy("home")
+
+    def form_valid(self, form: Any) -> HttpResponse:
+        # A link must not stand in for the second factor.
+        self.post_reset_login = not is_mfa_enabled(self.user)
+        return super().form_valid(form)
 
     def get_user(self, uidb64: str) -> Any:
         user = super().get_user(uidb64)

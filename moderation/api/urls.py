@@ -53,6 +53,7 @@ urlpatterns = [
     path("people/", accounts.People.as_view()),
     path("people/<id:pk>/", accounts.PersonDetail.as_view()),
     path("people/<id:pk>/link/", accounts.PasswordLink.as_view()),
+    path("people/<id:pk>/two-factor/", accounts.TwoFactor.as_view()),
     path("tokens/", accounts.Tokens.as_view()),
     path("tokens/<id:pk>/", accounts.TokenDetail.as_view()),
     path("webhooks/", webhooks.Webhooks.as_view()),

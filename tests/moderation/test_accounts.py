@@ -20,7 +20,7 @@ REVIEWERS, LEADS, ADMINS = EVERYONE - {"service"}, {"lead", "admin"}, {"admin"}
 UPLOADERS = LEADS | {"service"}
 OPEN = {
     *["setup/<str:token>/", "sign-in/", "sign-out/", "join/<uidb64>/<token>/", "healthz"],
-    *["api/schema/", "api/docs/", "$discovery/rest", "review/alerts/"],
+    *["api/schema/", "api/docs/", "$discovery/rest", "review/alerts/", "two-factor/authenticate/"],
 }
 # Who may call each route with GET. N stands for an id.
 PAGES = {
@@ -41,7 +41,8 @@ CALLS = {
     "comments/bulk/ comments/N/reopen/ queue/alerts/ disputes/ exports/N/ statistics/": LEADS,
     "rules/ rules/preview/ rules/N/": LEADS,
     "runs/ runs/N/ runs/N/cancel/ models/N/live/ models/N/rollback/ models/N/download/": ADMINS,
-    "policy/ people/ people/N/ people/N/link/ tokens/ tokens/N/ audit/": ADMINS,
+    "policy/ people/ people/N/ people/N/link/ people/N/two-factor/ tokens/ tokens/N/": ADMINS,
+    "audit/": ADMINS,
     "webhooks/ webhooks/N/ webhooks/N/deliveries/ webhooks/N/retry/": ADMINS,
 }
 ALLOWED = {
@@ -50,6 +51,12 @@ ALLOWED = {
     for listed, roles in table.items()
     for route in listed.split()
 }
+
+
+# allauth's pages about one's own account.
+OWN = "password/ confirm/ two-factor/ two-factor/reauthenticate/ two-factor/totp/activate/"
+OWN += " two-factor/totp/deactivate/ two-factor/recovery-codes/ two-factor/recovery-codes/generate/"
+ALLOWED |= dict.fromkeys([*OWN.split(), "two-factor/recovery-codes/download/"], EVERYONE)
 
 
 def routes(resolver, prefix=""):
