@@ -37,6 +37,11 @@ def quality_on(site: Site, file: Path) -> dict[str, float]:
     return {name: round(f1, 3) for name, f1 in asdict(span_quality(predicted, gold)).items()}
 
 
+def first_rows(file: Path, count: int | None) -> bytes:
+    rows = read_rows(file.read_bytes())[:count]
+    return "".join(f"{json.dumps({'text': row.text, **row.columns})}\n" for row in rows).encode()
+
+
 def reviewing(site: Site, scramble: bool) -> Iterator[None]:
     """Each step reviews the queue's next comment as the file labels it."""
     chooser = random.Random(0)
@@ -76,6 +81,7 @@ def main() -> None:
     parser.add_argument("stream", type=Path, help="Comments to review, with a spans column.")
     parser.add_argument("test", type=Path)
     parser.add_argument("--reviews", type=int, nargs="+", default=[1_000], help="Run after each.")
+    parser.add_argument("--comments", type=int, help="Upload only this many of the stream.")
     parser.add_argument("--order", choices=ORDERS, default="file")
     parser.add_argument("--kind", choices=["retrain", "self_train"], default="retrain")
     parser.add_argument("--seeds", type=int, help="Only try the gate, on this many candidates.")
@@ -87,7 +93,7 @@ def main() -> None:
         site.wait_until_healthy()
         policy = {"needs_approval": bool(arguments.seeds), **ORDERS[arguments.order]}
         site.call("PATCH", "policy/", json=policy | NO_AUTOMATIC_RUNS)
-        upload = site.upload(arguments.stream.read_bytes())
+        upload = site.upload(first_rows(arguments.stream, arguments.comments))
         site.ended(f"uploads/{upload}/", 3600)
         steps, done = reviewing(site, arguments.scramble), 0
         for reviews in arguments.reviews:

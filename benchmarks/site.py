@@ -38,11 +38,11 @@ class Site:
             **(environment or {}),
         }
         self.log = folder / "serve.log"
-        self._http = requests.Session()
+        self.http = requests.Session()
 
     def __enter__(self) -> Self:
         self.key = self.token("robot", "admin")
-        self._http.headers["Authorization"] = f"Token {self.key}"
+        self.http.headers["Authorization"] = f"Token {self.key}"
         with self.log.open("w") as log:
             self.process = subprocess.Popen(
                 [TOXMARK, "serve", "--port", "0"], env=self.environment, stdout=log, stderr=log
@@ -84,7 +84,7 @@ class Site:
 
     def request(self, method: str, path: str, **options: Any) -> requests.Response:
         url = path if path.startswith("http") else f"{self.url}/api/v1/{path}"
-        return self._http.request(method, url, timeout=60, **options)
+        return self.http.request(method, url, timeout=60, **options)
 
     def call(self, method: str, path: str, **options: Any) -> Any:
         response = self.request(method, path, **options)

@@ -3,6 +3,7 @@
 from moderation.accounts.models import Token, User
 from moderation.audit.models import Event
 from moderation.comments.models import Comment, Prediction, Source
+from moderation.erasure.models import Erased
 from moderation.learning.models import ModelVersion, Run
 from moderation.learning.policy import Policy
 from moderation.queue.models import QueueEntry, Skip
@@ -15,6 +16,7 @@ from moderation.webhooks.models import Delivery, Webhook
 __all__ = [
     "Comment",
     "Delivery",
+    "Erased",
     "Event",
     "Heartbeat",
     "Match",

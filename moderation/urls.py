@@ -10,7 +10,9 @@ from moderation.api.inputs import IdConverter
 from moderation.audit import views as audit
 from moderation.comments import views as comments
 from moderation.dashboard.views import dashboard
+from moderation.erasure.views import erase
 from moderation.learning import views as learning
+from moderation.operations import views as operations
 from moderation.perspective import api as perspective
 from moderation.reviews import disputes
 from moderation.reviews import views as reviews
@@ -55,6 +57,7 @@ urlpatterns = [
     path("comments/bulk/", comments.bulk, name="bulk"),
     path("comments/<id:pk>/", comments.detail, name="comment"),
     path("comments/<id:pk>/take/", comments.take, name="take"),
+    path("comments/<id:pk>/erase/", erase, name="erase"),
     path("models/", learning.index, name="models"),
     path("models/retrain/", learning.retrain, name="retrain"),
     path("models/<id:pk>/live/", learning.go_live, name="go-live"),
@@ -65,6 +68,8 @@ urlpatterns = [
     path("disputes/", disputes.index, name="disputes"),
     path("disputes/<id:current>/<id:chosen>/", disputes.settle, name="settle"),
     path("dashboard/", dashboard, name="dashboard"),
+    path("status/", operations.index, name="status"),
+    path("metrics", operations.Metrics.as_view()),
     path("healthz", scoring.healthz),
     path("api/v1/", include("moderation.api.urls")),
     path("api/schema/", schema.schema, name="api-schema"),

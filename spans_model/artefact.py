@@ -12,7 +12,7 @@ from safetensors import SafetensorError
 from safetensors.numpy import load, save
 
 from spans_model.config import ModelConfig
-from spans_model.errors import ModelError
+from spans_model.errors import DamagedModel, ModelError
 
 FORMAT = 1
 CONFIG_FILE = "model.json"
@@ -39,7 +39,7 @@ class Artefact:
                 raise ValueError(f"{WEIGHTS_FILE} does not match its checksum")
             return cls(msgspec.convert(fields, ModelConfig), load(weights))
         except (OSError, ValueError, KeyError, TypeError, SafetensorError) as error:
-            raise ModelError(f"The model in {folder} is damaged: {error}") from error
+            raise DamagedModel(f"The model in {folder} is damaged: {error}") from error
 
     def write(self, folder: Path) -> None:
         weights = save(self.weights)

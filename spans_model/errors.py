@@ -1,2 +1,6 @@
 class ModelError(Exception):
     """A model cannot be found, fetched, read or trained. The message says what to do."""
+
+
+class DamagedModel(ModelError):
+    """Trying again will not help."""

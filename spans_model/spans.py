@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 KINDS = ("insult", "threat", "identity_attack", "profanity", "other")
+# The least that an unreadable text scores: too high to pass as clean, too low to be removed on.
+UNREADABLE_SCORE = 0.45
 
 
 @dataclass(frozen=True, slots=True)

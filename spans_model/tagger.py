@@ -11,15 +11,13 @@ from spans_model.batching import batches_by_length, pad
 from spans_model.crf import Chain
 from spans_model.decoding import Reading, decode, score_kinds, suggest
 from spans_model.runtimes import Runtime, default_model, open_runtime
-from spans_model.spans import Prediction
+from spans_model.spans import UNREADABLE_SCORE, Prediction
 from spans_model.text.language import is_readable
 from spans_model.text.rewriting import Rewritten
 from spans_model.text.windows import Window, Windower
 
 # Texts are tokenised this many characters at a time, so that memory does not grow with the input.
 CHUNK_CHARACTERS = 500_000
-# The least that an unreadable text scores: too high to pass as clean, too low to be removed on.
-UNREADABLE_SCORE = 0.45
 
 
 class Tagger:

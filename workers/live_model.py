@@ -49,11 +49,11 @@ class LiveModel:
     def _load(self) -> Loaded:
         # Imported here, so that workers of the other queues stay small.
         from spans_model import Tagger
-        from workers.model_store import live_version, read_version
+        from workers.model_store import live_version, read_last_good_version
 
-        version = live_version()
-        if self.loaded and self.loaded.version_id == version.pk:
+        if self.loaded and self.loaded.version_id == live_version().pk:
             return self.loaded
-        tagger = Tagger(read_version(version), settings.SCORING_THREADS)
+        version, model = read_last_good_version()
+        tagger = Tagger(model, settings.SCORING_THREADS)
         logger.info("Loaded model %s (%s).", version.pk, tagger.runtime.description)
         return Loaded(version.pk, tagger)

@@ -1,5 +1,6 @@
 """Move model versions between Django's file storage and memory."""
 
+import logging
 import shutil
 import uuid
 from collections.abc import Iterable
@@ -14,11 +15,14 @@ from django.core.files.storage import default_storage
 from django.db import IntegrityError, transaction
 
 from moderation.learning.models import ModelVersion
-from moderation.learning.registry import retire_old_versions
+from moderation.learning.registry import retire_damaged, retire_old_versions
 from spans_model import ModelError, artefact, base_encoder
 from spans_model.artefact import Artefact
+from spans_model.errors import DamagedModel
 from spans_model.runtimes import default_model
 from spans_model.runtimes.cpu import graph_folder
+
+logger = logging.getLogger(__name__)
 
 
 def live_version() -> ModelVersion:
@@ -69,8 +73,20 @@ def read_version(version: ModelVersion) -> Artefact:
             model = Artefact.read(Path(local))
         model.config.base.fetch(lambda to: _retrieve(version.base_folder, base_encoder.FILES, to))
     except (OSError, ModelError) as error:
-        raise ModelError(f"Cannot read model {version.pk} ({version.folder}): {error}") from error
+        kind = DamagedModel if isinstance(error, DamagedModel) else ModelError
+        raise kind(f"Cannot read model {version.pk} ({version.folder}): {error}") from error
     return model
+
+
+def read_last_good_version() -> tuple[ModelVersion, Artefact]:
+    """The live one. If its files are damaged, the one before it goes live, or a shipped one."""
+    while True:
+        version = live_version()
+        try:
+            return version, read_version(version)
+        except DamagedModel as error:
+            logger.error("%s Going back to an earlier model.", error)
+            retire_damaged(version)
 
 
 def prune_versions() -> None:

@@ -10,13 +10,13 @@ _CELERY = [*_PYTHON, "celery", "--quiet", "--app", "workers.celery"]
 
 def site_commands(bind: str) -> dict[str, list[str]]:
     return {
-        "The web server": [
+        "web": [
             *_PYTHON, "gunicorn", "moderation.wsgi", "--bind", bind, "--threads", "8",
             "--log-level", "warning", "--graceful-timeout", "2", "--no-control-socket",
         ],
-        "The live scorer": [*_PYTHON, "django", "scorer"],
-        "The scheduler": [*_CELERY, "beat", "--scheduler", "celery.beat:Scheduler"],
-        **{f"The {work} worker": _worker(work) for work in Work},
+        "scorer": [*_PYTHON, "django", "scorer"],
+        "scheduler": [*_CELERY, "beat", "--scheduler", "celery.beat:Scheduler"],
+        **{work.value: _worker(work) for work in Work},
     }  # fmt: skip
 
 

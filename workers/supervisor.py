@@ -45,7 +45,7 @@ class Supervisor:
                 for name, child in children.items():
                     is_due = time.monotonic() - started_at[name] >= RESTART_SECONDS
                     if child.poll() is not None and is_due:
-                        logger.warning("%s ended (status %s); restarting.", name, child.returncode)
+                        logger.warning("Restarting %s (status %s).", name, child.returncode)
                         children[name], started_at[name] = self._start(name), time.monotonic()
                 time.sleep(0.1)
         finally:

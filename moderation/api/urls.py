@@ -4,6 +4,7 @@ from moderation.accounts import api as accounts
 from moderation.audit import api as audit
 from moderation.comments import api as comments
 from moderation.dashboard import api as dashboard
+from moderation.erasure.api import Erase
 from moderation.exports import api as exports
 from moderation.learning import api as learning
 from moderation.learning.downloading import DownloadModel
@@ -31,6 +32,7 @@ urlpatterns = [
     path("comments/<id:pk>/escalate/", queue.Escalate.as_view()),
     path("comments/<id:pk>/undo/", reviews.Undo.as_view()),
     path("comments/<id:pk>/reopen/", reviews.Reopen.as_view()),
+    path("erasures/", Erase.as_view()),
     path("queue/next/", queue.Next.as_view()),
     path("queue/alerts/", queue.Alerts.as_view()),
     path("reviews/", reviews.Reviews.as_view()),

@@ -14,6 +14,7 @@ class Action(models.TextChoices):
     UPLOADED = "uploaded"
     CANCELLED_UPLOAD = "cancelled_upload", "Cancelled an upload"
     DELETED_UPLOAD = "deleted_upload", "Deleted an upload"
+    ERASED = "erased"
     EXPORTED = "exported"
     SIGNED_IN = "signed_in", "Signed in"
     ADDED_PERSON = "added_person", "Added a person"

@@ -18,6 +18,7 @@ from moderation.comments.filters import CommentFilter
 from moderation.comments.intake import Incoming, post_comments, source_named
 from moderation.comments.models import Comment, Source
 from moderation.comments.serializers import CommentSerializer, SourceSerializer
+from moderation.errors import Conflict
 from moderation.files import limits
 from moderation.reviews.models import Review
 from moderation.reviews.serializers import ReviewSerializer
@@ -79,6 +80,8 @@ class Comments(generics.ListAPIView):
         """Add a comment. One with the same source, id and text is returned instead, with 200."""
         fields = valid(OneComment, request.data)
         [taken] = post_comments(_source(request, fields.pop("source")), [Incoming(**fields)])
+        if not taken.id:
+            raise Conflict("This comment was erased.")
         comment = self.get_serializer(COMMENTS.get(pk=taken.id)).data
         return Response(comment, status.HTTP_201_CREATED if taken.is_new else status.HTTP_200_OK)
 
@@ -93,7 +96,7 @@ class CommentBatch(APIView):
         fields = valid(Batch, request.data)
         comments = [Incoming(**comment) for comment in fields["comments"]]
         results = [
-            {"id": t.id, "outcome": "edited" if t.is_edit else "added" if t.is_new else "matched"}
+            {"id": t.id or None, "outcome": t.outcome}
             for t in post_comments(_source(request, fields["source"]), comments)
         ]
         return Response({"results": results}, status.HTTP_201_CREATED)

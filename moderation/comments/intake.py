@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from moderation.bulk import insert_rows
 from moderation.comments.models import Comment, Source
+from moderation.erasure.models import were_erased
 from moderation.errors import Refusal
 from moderation.files import limits
 from moderation.nudges import Work, nudge
@@ -37,14 +38,17 @@ class Incoming(msgspec.Struct, array_like=True, gc=False):
 class Taken(msgspec.Struct, gc=False):
     """What became of an incoming comment."""
 
+    # It stays 0 for one that was erased.
     id: int = 0
     is_new: bool = True
     # The same comment as already taken: with other text if this one is new, or else with this.
     earlier: "Taken | None" = None
 
     @property
-    def is_edit(self) -> bool:
-        return self.is_new and self.earlier is not None
+    def outcome(self) -> str:
+        if self.is_new:
+            return "edited" if self.earlier else "added"
+        return "matched" if self.id else "erased"
 
 
 def source_named(name: str) -> Source:
@@ -75,8 +79,9 @@ def take_in(
     """
     versions = _versions(comments, upload_id)
     taken = []
-    for comment, known_id in zip(comments, known, strict=True):
-        outcome = Taken(known_id or 0, is_new=not known_id)
+    erased = were_erased([(c.text, c.author, c.outside_id) for c in comments])
+    for comment, known_id, is_erased in zip(comments, known, erased, strict=True):
+        outcome = Taken(known_id or 0, is_new=not (known_id or is_erased))
         if outcome.is_new and comment.outside_id:
             texts = versions[_name(comment)]
             if same := texts.get(comment.text):

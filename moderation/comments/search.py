@@ -48,5 +48,12 @@ def index_more() -> bool:
     return True
 
 
+def forget_deleted() -> None:
+    """SQLite's index only marks a deleted comment's words, until it is merged."""
+    if connection.vendor == "sqlite":
+        with transaction.atomic(), connection.cursor() as cursor:
+            cursor.execute("INSERT INTO comment_search (comment_search) VALUES ('optimize')")
+
+
 def _unindexed() -> QuerySet[Comment]:
     return Comment.objects.filter(pk__gt=RawSQL(_LAST_INDEXED, []))

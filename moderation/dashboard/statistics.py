@@ -30,7 +30,9 @@ def by_day() -> list[Figures]:
     reviews = _grouped(Review.objects.filter(created_at__gte=since), TruncDate("created_at"))
     uploads = Upload.objects.filter(created_at__gte=since).values_list(TruncDate("created_at"))
     posted = Comment.objects.filter(upload=None, received_at__gte=since)
-    added = Counter[date](dict(uploads.annotate(new=Sum(F("imported") - F("matched")))))
+    added = Counter[date](
+        dict(uploads.annotate(new=Sum(F("imported") - F("matched") - F("erased"))))
+    )
     added.update(dict(posted.values_list(TruncDate("received_at")).annotate(Count("pk"))))
 
     # Each day's closing backlog, by undoing the days after it.

@@ -20,7 +20,7 @@ CHUNK_COMMENTS = 1_000
 _JSON = ("columns", "entry__prediction__spans", "entry__review__spans")
 _PLAIN = (
     "pk", "text", "source", "outside_id", "author", "time", "thread", "parent", "received_at",
-    "entry__priority", "entry__escalated_at", "entry__disputed", "entry__review__decision",
+    "entry__prediction__score", "entry__escalated_at", "entry__disputed", "entry__review__decision",
     "entry__review__reason", "entry__review__origin", "entry__review__moderator",
 )  # fmt: skip
 

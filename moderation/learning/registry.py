@@ -47,6 +47,18 @@ def roll_back(from_id: int, by: User | None = None) -> ModelVersion:
 
 
 @transaction.atomic
+def retire_damaged(version: ModelVersion) -> None:
+    """With no earlier version, none is live, and a worker installs a shipped model again."""
+    if _lock() == version:
+        ModelVersion.objects.filter(pk=version.pk).update(live=False, pruned=True)
+        if earlier := ModelVersion.objects.filter(
+            pk=version.replaced_id or 0, pruned=False
+        ).first():
+            _switch(earlier)
+        record(None, Action.ROLLED_BACK, damaged=version.pk)
+
+
+@transaction.atomic
 def retire_old_versions() -> None:
     """Mark the versions whose files may go. One that was registered or shipped never is."""
     live = _lock()

@@ -99,7 +99,8 @@ class SuggestScore(_Method):
             raise refusal
         scores = {name: s["summaryScore"]["value"] for name, s in suggested.items() if s}
         comment_id = self._latest(fields["comment"]) or self.store(fields)
-        record(request.user, Action.SUGGESTED, comment_id, **scores)
+        if comment_id:
+            record(request.user, Action.SUGGESTED, comment_id, **scores)
         return Response({"clientToken": fields["clientToken"]} if fields["clientToken"] else {})
 
     def _latest(self, text: str) -> int | None:

@@ -63,6 +63,7 @@ class QueueEntry(models.Model):
         "moderation.ModelVersion", models.PROTECT, null=True, db_index=False
     )
     claimed_until = models.DateTimeField(null=True, help_text="A scoring worker is on it.")
+    attempts = models.PositiveSmallIntegerField(default=0, help_text="Claims with no result yet.")
 
     # Copied from the comment, so that one index can both filter and order.
     characters = models.PositiveIntegerField()
@@ -118,8 +119,8 @@ class QueueEntry(models.Model):
         return self.review_id is not None and self.holder_id == user_id
 
     @classmethod
-    def from_db(cls, *args: Any) -> Self:
-        entry = super().from_db(*args)
+    def from_db(cls, *args: Any, **options: Any) -> Self:
+        entry = super().from_db(*args, **options)
         entry._as_read = dict(vars(entry))
         return entry
 

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from itertools import accumulate
+from typing import Any
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q, Subquery, Value
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery, Value
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
@@ -20,12 +21,14 @@ from moderation.uploads.progress import count_newly_scored
 from moderation.webhooks.models import Topic
 from moderation.webhooks.publishing import publish
 from spans_model import Prediction as TaggerPrediction
+from spans_model.spans import UNREADABLE_SCORE
 
 # A batch is written in one transaction, which on SQLite holds up every review.
 BATCH_COMMENTS = 200
 BATCH_CHARACTERS = 100_000
 # After this long a batch is taken to have died with its worker.
 CLAIM = timedelta(seconds=30)
+ATTEMPTS_IN_COMPANY, MOST_ATTEMPTS = 2, 5
 LIKELY_THREAT_SCORE = 0.7
 
 
@@ -39,37 +42,64 @@ def claim_batch(version_id: int, most: int | None = None) -> list[Claimed]:
     """New comments first; then waiting ones scored by another model, from the queue's head."""
     now = timezone.now()
     unclaimed = QueueEntry.objects.filter(Q(claimed_until=None) | Q(claimed_until__lte=now))
-    candidates = unclaimed.select_for_update(skip_locked=True).values_list(
-        "priority", "pk", "characters"
-    )
     with transaction.atomic():
-        unscored = candidates.filter(UNSCORED).order_by("pk")
-        # A site's live comments must not wait behind an archive. They jump ahead for half a batch
-        # at most, so that they cannot starve it either.
-        rows = list(unscored.filter(POSTED)[: BATCH_COMMENTS // 2])
-        rows = list(dict.fromkeys([*rows, *unscored[:BATCH_COMMENTS]]))[:BATCH_COMMENTS]
+        free = unclaimed.select_for_update(skip_locked=True)
+        rows = _new(free)
         # A worker that has yet to load a new live model must not undo that model's work.
         if not rows and version_id == live_version_id():
-            # One query per version, because each can then read its index in order.
-            for version in _outdated_versions(version_id):
-                outdated = candidates.filter(WAITING, not_leased(now), scored_by=version)
-                rows += outdated.order_by("-priority", "pk")[:BATCH_COMMENTS]
-            rows = sorted(rows, key=lambda row: -(row[0] or 0))[:BATCH_COMMENTS]
-        rows = rows[:most]
-        characters_before = accumulate((characters for *_, characters in rows), initial=0)
-        ids = [
-            pk
-            for (_, pk, _), before in zip(rows, characters_before, strict=False)
-            if before < BATCH_CHARACTERS
-        ]
-        QueueEntry.objects.filter(pk__in=ids).update(claimed_until=now + CLAIM)
+            rows = _outdated(free.filter(WAITING, not_leased(now)), version_id)
+        _give_up([row.pk for row in rows if row.attempts >= MOST_ATTEMPTS], version_id)
+        ids = _fitting([row for row in rows if row.attempts < MOST_ATTEMPTS][:most])
+        claimed = QueueEntry.objects.filter(pk__in=ids)
+        claimed.update(claimed_until=now + CLAIM, attempts=F("attempts") + 1)
     comments = Comment.objects.filter(pk__in=ids).order_by("pk")
     return [Claimed(*row) for row in comments.values_list("pk", "text")]
 
 
-def _outdated_versions(live_id: int) -> list[ModelVersion]:
-    waiting = QueueEntry.objects.filter(WAITING, scored_by=OuterRef("pk"))
-    return list(ModelVersion.objects.filter(Exists(waiting)).exclude(pk=live_id).only("pk"))
+def release_batch(batch: Sequence[Claimed]) -> None:
+    QueueEntry.objects.filter(pk__in=[comment.id for comment in batch]).update(claimed_until=None)
+
+
+def _first(entries: QuerySet[QueueEntry], count: int) -> list[Any]:
+    return list(entries.values_list("pk", "priority", "characters", "attempts", named=True)[:count])
+
+
+def _new(free: QuerySet[QueueEntry]) -> list[Any]:
+    unscored = free.filter(UNSCORED).order_by("pk")
+    # A site's live comments must not wait behind an archive. They jump ahead for half a batch at
+    # most, so that they cannot starve it either.
+    posted = _first(unscored.filter(POSTED), BATCH_COMMENTS // 2)
+    return list(dict.fromkeys(posted + _first(unscored, BATCH_COMMENTS)))[:BATCH_COMMENTS]
+
+
+def _outdated(waiting: QuerySet[QueueEntry], live_id: int) -> list[Any]:
+    in_use = Exists(QueueEntry.objects.filter(WAITING, scored_by=OuterRef("pk")))
+    # One query per version, because each can then read its index in order.
+    rows = [
+        row
+        for version in ModelVersion.objects.filter(in_use).exclude(pk=live_id).only("pk")
+        for row in _first(
+            waiting.filter(scored_by=version).order_by("-priority", "pk"), BATCH_COMMENTS
+        )
+    ]
+    return sorted(rows, key=lambda row: -row.priority)[:BATCH_COMMENTS]
+
+
+def _fitting(rows: Sequence[Any]) -> list[int]:
+    # One of a batch that keeps failing is to blame, and only alone does it show which.
+    if suspect := next((row for row in rows if row.attempts >= ATTEMPTS_IN_COMPANY), None):
+        return [suspect.pk]
+    before = accumulate((row.characters for row in rows), initial=0)
+    return [row.pk for row, size in zip(rows, before, strict=False) if size < BATCH_CHARACTERS]
+
+
+def _give_up(ids: list[int], version_id: int) -> None:
+    """With no prediction they go to people, as one that the model cannot read does."""
+    if ids:
+        entries = QueueEntry.objects.filter(pk__in=ids)
+        count_newly_scored(list(entries.filter(UNSCORED).values_list("pk", flat=True)))
+        priority = Coalesce("priority", UNREADABLE_SCORE)
+        entries.update(scored_by=version_id, priority=priority, attempts=0, claimed_until=None)
 
 
 @transaction.atomic
@@ -80,7 +110,9 @@ def store_predictions(
     # A comment leased or decided since it was claimed keeps the highlights its moderator saw.
     replaceable = WAITING & not_leased(timezone.now()) & ~Q(scored_by=version_id)
     locked = entries.select_for_update().filter(UNSCORED | replaceable).order_by("pk")
-    old_predictions = dict(locked.values_list("pk", "prediction_id"))
+    old = list(locked.values_list("pk", "prediction_id", "scored_by"))
+    old_predictions = {pk: prediction for pk, prediction, _ in old}
+    entries.update(attempts=0, claimed_until=None)
 
     stored = Prediction.objects.bulk_create(
         Prediction(comment_id=comment.id, model_id=version_id, **_stored_fields(prediction))
@@ -97,7 +129,7 @@ def store_predictions(
         for each in stored
         if old_predictions[each.comment_id] is None
     }
-    count_newly_scored(firsts)
+    count_newly_scored([pk for pk, _, scored_by in old if scored_by is None])
     publish(Topic.SCORED, firsts)
 
 
@@ -119,5 +151,4 @@ def _make_current(predictions: Sequence[Prediction], version_id: int) -> None:
             kinds=bits,
             threat_since=Coalesce("threat_since", Value(timezone.now())) if is_threat else None,
             scored_by=version_id,
-            claimed_until=None,
         )

@@ -5,6 +5,7 @@ from datetime import timedelta
 from django.db.models import Q
 from django.utils import timezone
 
+from moderation.nudges import Work
 from moderation.scoring.models import Heartbeat
 
 SILENCE = timedelta(seconds=60)
@@ -13,17 +14,25 @@ LOADING = "The model is loading. The first time, this includes a download."
 NO_WORKER = "No scoring worker is running. Start one with `toxmark serve`."
 
 
-def report(worker: str, problem: str = "") -> None:
+def report(worker: str, problem: str = "", queue: str = Work.SCORING, device: str = "") -> None:
     Heartbeat.objects.bulk_create(
-        [Heartbeat(worker=worker, seen_at=timezone.now(), problem=problem)],
+        [
+            Heartbeat(
+                worker=worker, seen_at=timezone.now(), problem=problem, queue=queue, device=device
+            )
+        ],
         update_conflicts=True,
         unique_fields=["worker"],
-        update_fields=["seen_at", "problem"],
+        update_fields=["seen_at", "problem", "device"],
     )
 
 
 def sign_off(worker: str) -> None:
-    Heartbeat.objects.filter(worker=worker).delete()
+    """Along with any that were killed long ago."""
+    long_gone = Q(seen_at__lt=timezone.now() - LONGEST_DOWNLOAD)
+    Heartbeat.objects.filter(
+        Q(worker=worker) | Q(worker__startswith=f"{worker}:") | long_gone
+    ).delete()
 
 
 def scoring_problem() -> str:
@@ -31,5 +40,5 @@ def scoring_problem() -> str:
     now = timezone.now()
     is_loading = Q(problem=LOADING, seen_at__gt=now - LONGEST_DOWNLOAD)
     recent = Heartbeat.objects.filter(Q(seen_at__gt=now - SILENCE) | is_loading)
-    problems = recent.values_list("problem", flat=True)
+    problems = recent.filter(queue=Work.SCORING).values_list("problem", flat=True)
     return min(problems, key=lambda problem: (bool(problem), problem == LOADING), default=NO_WORKER)

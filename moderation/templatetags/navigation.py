@@ -14,11 +14,12 @@ _SETTINGS = (
     ("API tokens", ADMINS, ["tokens"]),
     ("Webhooks", ADMINS, ["webhooks", "webhook"]),
     ("Audit log", ADMINS, ["audit"]),
+    ("Status", ADMINS, ["status"]),
 )
 _SETTINGS_PAGES = [page for *_, pages in _SETTINGS for page in pages]
 _MAIN = (
     ("Review", REVIEWERS, ["review"]),
-    ("Comments", REVIEWERS, ["comments", "comment"]),
+    ("Comments", REVIEWERS, ["comments", "comment", "erase"]),
     ("Uploads", LEADS, ["uploads", "upload", "delete-upload"]),
     ("Disputes", LEADS, ["disputes"]),
     ("Dashboard", LEADS, ["dashboard"]),

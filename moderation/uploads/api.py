@@ -52,8 +52,8 @@ class UploadSerializer(serializers.ModelSerializer):
         model = Upload
         fields = [
             "id", "name", "source", "gold", "state", "rows", "imported", "scored", "matched",
-            "edited", "reviews", "skipped", "problems", "columns", "text_column", "mapping",
-            "preview", "created_at",
+            "edited", "erased", "reviews", "skipped", "problems", "columns", "text_column",
+            "mapping", "preview", "created_at",
         ]  # fmt: skip
 
     def get_problems(self, upload: Upload) -> list[dict[str, Any]]:

@@ -42,6 +42,8 @@ def import_next() -> bool:
     try:
         with _surveyed(upload) as survey:
             _write(upload, survey)
+        if Upload.objects.filter(pk=upload.pk, erased__gt=0).exists():
+            upload.drop_file()
     except NeedsTextColumn as error:
         _stop(upload, Upload.State.NEEDS_INPUT, str(error))
     except UnreadableFile as error:

@@ -47,6 +47,7 @@ class Upload(models.Model):
     skipped = models.PositiveIntegerField(default=0, help_text="Rows that gave no comment.")
     matched = models.PositiveIntegerField(default=0, help_text="Comments already known.")
     edited = models.PositiveIntegerField(default=0, help_text="New texts under known ids.")
+    erased = models.PositiveIntegerField(default=0, help_text="Left out: they had been erased.")
     reviews = models.PositiveIntegerField(default=0, help_text="Made from the file's labels.")
     problems = models.JSONField(default=list, help_text="The first of those in the report.")
     report = models.FileField(upload_to=_storage_name, blank=True)
@@ -59,6 +60,11 @@ class Upload(models.Model):
     @property
     def text_column(self) -> str:
         return self.mapping.get("text") or self.wanted.get("text", "")
+
+    def drop_file(self) -> None:
+        """And the preview. Neither is needed once the file has been read."""
+        self.file.delete(save=False)
+        Upload.objects.filter(pk=self.pk).update(file="", preview=[])
 
     @property
     def kept_columns(self) -> list[str]:

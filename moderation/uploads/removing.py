@@ -51,7 +51,7 @@ def _finish(upload: Upload) -> None:
     if upload.state == Upload.State.CANCELLING:
         kept = upload.comments.count()
         Upload.objects.filter(pk=upload.pk).update(
-            state=Upload.State.CANCELLED, imported=kept, matched=0
+            state=Upload.State.CANCELLED, imported=kept, matched=0, erased=0
         )
         return
     upload.file.delete(save=False)

@@ -1,5 +1,6 @@
 """Write one chunk of an upload: new comments, links to known ones, and the reviews it brings."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from django.db.models import F
@@ -29,19 +30,22 @@ def write_chunk(upload: Upload, items: Sequence[Item], twin_ids: Sequence[int]) 
     matches = [
         (each.id, comment.line, comment.number)
         for comment, each in zip(comments, taken, strict=True)
-        if not each.is_new
+        if each.outcome == "matched"
     ]
     insert_rows(Match, ("comment_id", "line", "number"), matches, upload_id=upload.pk)
+    outcomes = Counter(each.outcome for each in taken)
     Upload.objects.filter(pk=upload.pk).update(
+        erased=F("erased") + outcomes["erased"],
         matched=F("matched") + len(matches),
-        edited=F("edited") + sum(each.is_edit for each in taken),
+        edited=F("edited") + outcomes["edited"],
         reviews=F("reviews") + _add_reviews(upload, items, taken),
     )
-    if matches:
+    if matches or outcomes["erased"]:
         # The rest are counted when they are scored; the lock keeps that from happening meanwhile.
         entries = QueueEntry.objects.filter(UNSCORED, pk__in=[pk for pk, *_ in matches])
         unscored = set(entries.select_for_update().order_by("pk").values_list("pk", flat=True))
-        count_scored({upload.pk: sum(pk not in unscored for pk, *_ in matches)})
+        done = outcomes["erased"] + sum(pk not in unscored for pk, *_ in matches)
+        count_scored({upload.pk: done})
 
 
 def _in_twins(items: Sequence[Item], twin_ids: Sequence[int]) -> dict[int | None, int]:
@@ -73,7 +77,7 @@ def _add_reviews(upload: Upload, items: Sequence[Item], taken: Sequence[Taken]) 
             origin=label.origin,
         )
         for item, each in zip(items, taken, strict=True)
-        if (label := item.label)
+        if (label := item.label) and each.id
     }
     # They are history, on which no outside system should act again.
     return decide_free(list(reviews.values()), quietly=True) if reviews else 0

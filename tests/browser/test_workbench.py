@@ -242,7 +242,8 @@ def test_every_page_meets_wcag_and_needs_no_other_host(site, browser, start):
     pages = (
         "uploads uploads/1 uploads/1/delete disputes dashboard models models/settings team rules"
     )
-    pages += f" people tokens webhooks webhooks/{webhook['id']} audit preferences sign-in"
+    pages += f" people tokens webhooks webhooks/{webhook['id']} audit preferences status"
+    pages += f" comments/{comment}/erase two-factor password"
     for path in [*pages.split(), "comments", f"comments/{comment}", "review"]:
         page.goto(f"{site.url}/{path}/", wait_until="load")
         check(path)

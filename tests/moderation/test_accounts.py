@@ -29,9 +29,9 @@ PAGES = {
     "disputes/ disputes/N/N/ team/ rules/ rules/N/": LEADS,
     "people/ people/N/ people/N/link/ tokens/ tokens/N/revoke/ webhooks/ webhooks/N/": ADMINS,
     "models/ models/retrain/ models/N/live/ models/N/rollback/ models/settings/": ADMINS,
-    "runs/N/ runs/N/cancel/ audit/": ADMINS,
+    "runs/N/ runs/N/cancel/ audit/ status/ comments/N/erase/": ADMINS,
     "v1alpha1/comments:analyze": EVERYONE,
-    "v1alpha1/comments:suggestscore": UPLOADERS,
+    "v1alpha1/comments:suggestscore metrics": UPLOADERS,
 }
 CALLS = {
     "predict/ models/ comments/ comments/N/ sources/ me/": EVERYONE,
@@ -42,7 +42,7 @@ CALLS = {
     "rules/ rules/preview/ rules/N/": LEADS,
     "runs/ runs/N/ runs/N/cancel/ models/N/live/ models/N/rollback/ models/N/download/": ADMINS,
     "policy/ people/ people/N/ people/N/link/ people/N/two-factor/ tokens/ tokens/N/": ADMINS,
-    "audit/": ADMINS,
+    "audit/ erasures/": ADMINS,
     "webhooks/ webhooks/N/ webhooks/N/deliveries/ webhooks/N/retry/": ADMINS,
 }
 ALLOWED = {

@@ -78,3 +78,17 @@ def test_posted_comments_do_not_wait_behind_an_upload(api, version):
     imported(csv_of([f"archive {number}" for number in range(300)]))
     api("service").post("/api/v1/comments/", {"text": "live"})
     assert "live" in score_batch(version)
+
+
+def test_a_comment_that_crashes_scoring_goes_to_people_unscored_and_costs_no_other(api, version):
+    upload = imported(csv_of(["before", "poison", "after"]))
+    for _ in range(10):
+        batch = claim_batch(version.pk)
+        if "poison" in [comment.text for comment in batch]:
+            backlog.release_batch(batch)
+        else:
+            store_predictions(version.pk, batch, fixed_predictions(batch))
+    upload.refresh_from_db()
+    assert (upload.state, upload.scored) == ("done", 3)
+    served = [api("lead").post("/api/v1/queue/next/?ahead=1").json() for _ in range(3)]
+    assert [each["text"] for each in served if each["prediction"] is None] == ["poison"]

@@ -1,0 +1,1 @@
+"""Forget a comment or an author, on request or with age."""
