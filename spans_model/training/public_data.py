@@ -20,6 +20,8 @@ SPANS_HELD_OUT_ONE_IN = 16
 RATED_HELD_OUT_ONE_IN = 5
 # A comment's score target rises from 0 to 1 between these shares of raters.
 SCORE_RAMP = (0.2, 0.7)
+# With no span to learn from, a short comment shows best which words are to blame.
+LONGEST_IMPLIED = 200
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,9 @@ class TrafficData(Section, frozen=True, tag_field="source", tag="traffic"):
     consensus: Literal["official", "majority"] = "official"
     # The share of the labelled Civil Comments to train on.
     civil_share: Share = 1
+    # Also take a comment for toxic if most raters marked a span or a kind of abuse in it, and
+    # take none for free of spans unless its toxicity is known.
+    implied_scores: bool = False
     group_swaps: Count = 0
     contrasts: Count = 0
     written: Count = 0
@@ -73,26 +78,30 @@ class TrafficData(Section, frozen=True, tag_field="source", tag="traffic"):
                 data.development_spans[text] = majority
             else:
                 consensus = [official.get(text, majority)] * self.consensus_votes
-                data.training.append(Example(text, (*labellings, *consensus)))
+                toxic = True if self.implied_scores and majority else None
+                data.training.append(Example(text, (*labellings, *consensus), toxic))
 
         for comment in files.civil_comments:
             if comment.toxicity is not None and _is_held_out(comment.text, RATED_HELD_OUT_ONE_IN):
                 data.development_rated.append(comment)
-            elif comment.toxic is not None and chooser.random() < self.civil_share:
-                data.training.append(_scored_example(comment))
+            elif (example := self._scored(comment)) and chooser.random() < self.civil_share:
+                data.training.append(example)
 
         data.training.extend(swap_in_groups(data.training, self.group_swaps, seed))
         data.training.extend(write_contrasts(self.contrasts, seed))
         data.training.extend(fill_in_written(self.written, seed))
         return data
 
-
-def _scored_example(comment: CivilComment) -> Example:
-    if comment.toxicity is None:
-        return Example(comment.text, () if comment.toxic else ((),), comment.toxic)
-    low, high = SCORE_RAMP
-    score = min(max((comment.toxicity - low) / (high - low), 0), 1)
-    return Example(comment.text, ((),) if comment.toxicity <= 2 * CLEAN_TOXICITY else (), score)
+    def _scored(self, comment: CivilComment) -> Example | None:
+        text, toxic, toxicity = comment.text, comment.toxic, comment.toxicity
+        if toxicity is not None:
+            low, high = SCORE_RAMP
+            score = min(max((toxicity - low) / (high - low), 0), 1)
+            return Example(text, ((),) if toxicity <= 2 * CLEAN_TOXICITY else (), score)
+        if toxic is not None:
+            return Example(text, () if toxic or self.implied_scores else ((),), toxic)
+        is_implied = self.implied_scores and comment.abusive and len(text) <= LONGEST_IMPLIED
+        return Example(text, (), True) if is_implied else None
 
 
 def _majority(labellings: Sequence[tuple[Span, ...]]) -> tuple[Span, ...]:

@@ -21,6 +21,8 @@ RATER_KINDS = {
     "Profane/Obscene": "profanity",
     "Other Toxicity": "other",
 }
+# Not threats: Civil Comments gives that label to much mere talk of violence.
+ABUSE_COLUMNS = ("insult", "obscene", "identity_attack")
 # One public sample of Civil Comments puts this before each text.
 _SAMPLE_PREFIX = "Comment: "
 _NOT_A_WORD = re.compile(r"[\W_]+")
@@ -37,6 +39,8 @@ class CivilComment:
     toxic: bool | None
     # The share of raters who found it toxic.
     toxicity: float | None
+    # Most raters found an insult, an obscenity or an attack on a group in it.
+    abusive: bool = False
 
 
 class PublicFiles:
@@ -78,7 +82,8 @@ class PublicFiles:
                 toxic = float(row["toxic"]) == 1 if row["toxic"] else None
                 toxicity = float(row["toxicity"]) if row["toxicity"] else None
                 text = row["text"].removeprefix(_SAMPLE_PREFIX)
-                comments.append(CivilComment(text, toxic, toxicity))
+                abusive = any(float(row.get(kind) or 0) >= 0.5 for kind in ABUSE_COLUMNS)
+                comments.append(CivilComment(text, toxic, toxicity, abusive))
         return comments
 
     def silver_pool(self, least_toxicity: float, seed: int) -> list[Example]:
