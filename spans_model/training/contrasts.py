@@ -17,9 +17,12 @@ from spans_model.training.examples import Example
 
 GRAMMAR = SENTENCES / "contrasts.toml"
 _REHEARSED_FRAMES = (
-    ("{lead}{insult}", "insult", 0.2),
-    ("{lead}{curse}", "profanity", 0.04),
-    ("{lead}{harmless}", None, 0.24),
+    ("{lead}{insult}", "insult", 0.17),
+    ("{lead}{curse}", "profanity", 0.03),
+    # A community that talks of killing processes, or of games, unteaches these fastest.
+    ("{lead}{threat}", "threat", 0.12),
+    ("{lead}{figurative}", None, 0.03),
+    ("{lead}{harmless}", None, 0.2),
 )
 _SLOT = re.compile(r"\{(\w+)\}")
 

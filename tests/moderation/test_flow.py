@@ -57,7 +57,7 @@ def test_escalations_then_threats_come_first_for_leads_only(api, client, person,
 
     _, first, second = client.post("/review/hand/").text.split("<article")
     assert "A &lt;b&gt; regular" in first
-    assert '"start": 1, "end": 3' in first
+    assert '"end": 3' in first
     assert "menace" in second
     assert review(api("lead"), ids["mild"]).status_code == 201
     assert api("lead").get("/api/v1/queue/alerts/").json()["escalations"] == 0

@@ -31,7 +31,12 @@ def test_a_site_from_before_sources_opens_whole():
             spans = [{"start": 0, "end": 3, "kind": "threat"}]
             found = create("Prediction", comment=comment, model=version, score=0.9, spans=spans)
             entry = create(
-                "QueueEntry", comment=comment, prediction=found, priority=0.9, characters=3
+                "QueueEntry",
+                comment=comment,
+                prediction=found,
+                priority=0.9,
+                scored_by=version,
+                characters=3,
             )
         entry.review = create("Review", comment=comment, moderator=user, spans=spans)
         entry.save()
