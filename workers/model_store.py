@@ -15,12 +15,14 @@ from django.core.files.storage import default_storage
 from django.db import IntegrityError, transaction
 
 from moderation.learning.models import ModelVersion
-from moderation.learning.registry import retire_damaged, retire_old_versions
+from moderation.learning.registry import leave_damaged, retire_old_versions
 from spans_model import ModelError, artefact, base_encoder
 from spans_model.artefact import Artefact
 from spans_model.errors import DamagedModel
 from spans_model.runtimes import default_model
 from spans_model.runtimes.cpu import graph_folder
+
+MOST_STEPS_BACK = 3
 
 logger = logging.getLogger(__name__)
 
@@ -80,13 +82,17 @@ def read_version(version: ModelVersion) -> Artefact:
 
 def read_last_good_version() -> tuple[ModelVersion, Artefact]:
     """The live one. If its files are damaged, the one before it goes live, or a shipped one."""
+    damaged: list[int] = []
     while True:
         version = live_version()
         try:
             return version, read_version(version)
         except DamagedModel as error:
+            damaged.append(version.pk)
+            if len(damaged) > MOST_STEPS_BACK:  # The storage is at fault, not the models.
+                raise
             logger.error("%s Going back to an earlier model.", error)
-            retire_damaged(version)
+            leave_damaged(damaged)
 
 
 def prune_versions() -> None:

@@ -1,5 +1,7 @@
 """Which model is live, and which ones are no longer worth their files."""
 
+from collections.abc import Sequence
+
 from django.db import transaction
 
 from moderation.accounts.models import User
@@ -47,15 +49,14 @@ def roll_back(from_id: int, by: User | None = None) -> ModelVersion:
 
 
 @transaction.atomic
-def retire_damaged(version: ModelVersion) -> None:
+def leave_damaged(version_ids: Sequence[int]) -> None:
     """With no earlier version, none is live, and a worker installs a shipped model again."""
-    if _lock() == version:
-        ModelVersion.objects.filter(pk=version.pk).update(live=False, pruned=True)
-        if earlier := ModelVersion.objects.filter(
-            pk=version.replaced_id or 0, pruned=False
-        ).first():
-            _switch(earlier)
-        record(None, Action.ROLLED_BACK, damaged=version.pk)
+    live = _lock()
+    if live and live.pk in version_ids:
+        ModelVersion.objects.filter(live=True).update(live=False)
+        if live.replaced and live.replaced.pk not in version_ids and not live.replaced.pruned:
+            _switch(live.replaced)
+        record(None, Action.ROLLED_BACK, damaged=live.pk)
 
 
 @transaction.atomic
