@@ -54,5 +54,6 @@ class Prediction(models.Model):
     score = models.FloatField()
     spans = models.JSONField()
     suggestions = models.JSONField(default=list, help_text="Words just short of being marked.")
+    kinds = models.JSONField(default=dict, help_text="The part of the score due to each.")
     readable = models.BooleanField(default=True, help_text="In a language that the model knows.")
     shown = models.BooleanField(default=False, help_text="Kept when a newer model replaces it.")

@@ -27,7 +27,7 @@ class PredictionSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = Prediction
-        fields = ["id", "model", "score", "spans", "suggestions", "readable"]
+        fields = ["id", "model", "score", "spans", "suggestions", "kinds", "readable"]
 
 
 class CommentSerializer(serializers.ModelSerializer):

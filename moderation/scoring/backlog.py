@@ -115,7 +115,7 @@ def store_predictions(
     entries.update(attempts=0, claimed_until=None)
 
     stored = Prediction.objects.bulk_create(
-        Prediction(comment_id=comment.id, model_id=version_id, **_stored_fields(prediction))
+        Prediction(comment_id=comment.id, model_id=version_id, **prediction.as_dict())
         for comment, prediction in zip(batch, predictions, strict=True)
         if comment.id in old_predictions
     )
@@ -131,10 +131,6 @@ def store_predictions(
     }
     count_newly_scored([pk for pk, _, scored_by in old if scored_by is None])
     publish(Topic.SCORED, firsts)
-
-
-def _stored_fields(prediction: TaggerPrediction) -> dict[str, object]:
-    return {name: value for name, value in prediction.as_dict().items() if name != "kinds"}
 
 
 def _make_current(predictions: Sequence[Prediction], version_id: int) -> None:
