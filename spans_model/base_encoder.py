@@ -1,6 +1,5 @@
 """The public encoder under a model: fetched by name, known by its checksum."""
 
-import hashlib
 import shutil
 import tempfile
 from collections.abc import Callable, Iterator
@@ -11,10 +10,12 @@ from typing import Self
 
 from msgspec import Struct
 
-from spans_model.errors import ModelError
-from spans_model.folders import build_once, cache_folder
+from spans_model.errors import ModelError, UnusableEncoder
+from spans_model.folders import build_once, cache_folder, checksum
 
 FILES = ("config.json", "tokenizer.json", "model.safetensors")
+# Reading an encoder's files takes a while, so a process checks each only once.
+_checked: set[Path] = set()
 
 
 class BaseEncoder(Struct, frozen=True, forbid_unknown_fields=True):
@@ -31,7 +32,7 @@ class BaseEncoder(Struct, frozen=True, forbid_unknown_fields=True):
             revision = get_hf_file_metadata(hf_hub_url(name, FILES[0])).commit_hash or "main"
         with tempfile.TemporaryDirectory() as downloaded:
             _download(name, revision, Path(downloaded))
-            encoder = cls(name, revision, checksum(Path(downloaded)))
+            encoder = cls(name, revision, _checksum(Path(downloaded)))
             encoder.fetch(lambda to: shutil.copytree(downloaded, to, dirs_exist_ok=True))
         return encoder
 
@@ -40,13 +41,16 @@ class BaseEncoder(Struct, frozen=True, forbid_unknown_fields=True):
 
         def build(folder: Path) -> None:
             (copy_into or partial(_download, self.name, self.revision))(folder)
-            if (found := checksum(folder)) != self.checksum:
+            if (found := _checksum(folder)) != self.checksum:
                 raise ModelError(
                     f"The files of the base encoder {self.name} are not those the model was "
                     f"trained on: their checksum is {found}, not {self.checksum}."
                 )
 
-        return build_once(cache_folder() / "encoders" / self.checksum, build)
+        folder = cache_folder() / "encoders" / self.checksum
+        if folder not in _checked:
+            _checked.add(build_once(folder, build, lambda _: _checksum(folder) == self.checksum))
+        return folder
 
 
 def _download(name: str, revision: str, folder: Path) -> None:
@@ -64,15 +68,11 @@ def _asking_the_hub(name: str, file: str) -> Iterator[None]:
     try:
         yield
     except Exception as error:  # The hub's errors and its HTTP client's share no base.
-        raise ModelError(
+        raise UnusableEncoder(
             f"Could not download the base encoder {name} from Hugging Face. Check this machine's "
             f"connection to it, and that the encoder is public and has {file}. Cause: {error}"
         ) from error
 
 
-def checksum(folder: Path) -> str:
-    digest = hashlib.sha256()
-    for file in FILES:
-        with (folder / file).open("rb") as stream:
-            digest.update(hashlib.file_digest(stream, "sha256").digest())
-    return digest.hexdigest()
+def _checksum(folder: Path) -> str:
+    return checksum(folder / file for file in FILES)

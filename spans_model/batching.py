@@ -24,3 +24,12 @@ def pad(rows: Sequence[Sequence[int]]) -> tuple[np.ndarray, np.ndarray]:
     matrix = np.zeros(mask.shape, dtype=np.int64)
     matrix[mask] = np.concatenate(rows)
     return matrix, mask.astype(np.int64)
+
+
+def stack(batches: Sequence[np.ndarray]) -> np.ndarray:
+    """Batches of (rows, tokens, n) as one, zero-padded to the longest."""
+    rows = [row for batch in batches for row in batch]
+    stacked = np.zeros((len(rows), max(map(len, rows)), rows[0].shape[1]), dtype=np.float32)
+    for index, row in enumerate(rows):
+        stacked[index, : len(row)] = row
+    return stacked

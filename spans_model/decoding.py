@@ -20,6 +20,7 @@ _LETTER = r"[\p{L}\p{N}][\p{M}\p{GCB=Extend}\p{GCB=ZWJ}\p{GCB=SpacingMark}]*"
 _JOINERS = r"[_*\p{Cf}]*+"
 _WORD_START = regex.compile(rf"(?r)(?:{_LETTER}{_JOINERS})*")
 _WORD_END = regex.compile(rf"(?:{_JOINERS}{_LETTER})*")
+_WORDY = regex.compile(r"[\p{Alphabetic}\p{N}]")
 _CHARACTER = regex.compile(r"\X")
 _GAP_INSIDE_A_CLAUSE = regex.compile(r"[^\S\r\n]*|[^\s.,;:!?]{1,3}")
 
@@ -47,7 +48,7 @@ def suggest(text: str, readings: Iterable[Reading], spans: Sequence[Span]) -> tu
     words = [
         word
         for each in readings
-        for word in _words(text, each, np.flatnonzero(each.probabilities >= SUGGESTED_PROBABILITY))
+        for word in _words(text, each, _at_least(each, SUGGESTED_PROBABILITY))
         if word.start not in taken and word.end - 1 not in taken
     ]
     likeliest = heapq.nlargest(MOST_SUGGESTIONS, words, key=lambda word: word.score or 0)
@@ -72,7 +73,11 @@ def _marked(reading: Reading, config: DecodingConfig) -> list[int]:
     # Either can carry a window: a veiled attack scores high though no one word stands out.
     if (reading.score + peak) / 2 < config.threshold:
         return []
-    return np.flatnonzero(reading.probabilities >= peak * config.share_of_peak).tolist()
+    return _at_least(reading, peak * config.share_of_peak)
+
+
+def _at_least(reading: Reading, probability: float) -> list[int]:
+    return (reading.probabilities >= probability).nonzero()[0].tolist()
 
 
 def _words(text: str, reading: Reading, units: Iterable[int]) -> Iterable[Span]:
@@ -80,7 +85,7 @@ def _words(text: str, reading: Reading, units: Iterable[int]) -> Iterable[Span]:
     for unit in units:
         start, end = reading.window.characters(unit)
         # Punctuation and emoji neither open nor close a span.
-        if not regex.search(r"[\p{Alphabetic}\p{N}]", text, pos=start, endpos=end):
+        if not _WORDY.search(text, start, end):
             continue
         # Scanning a word once, not once per token, keeps an endless word cheap.
         if not word_start <= start < end <= word_end:

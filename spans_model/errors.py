@@ -4,3 +4,7 @@ class ModelError(Exception):
 
 class DamagedModel(ModelError):
     """Trying again will not help."""
+
+
+class UnusableEncoder(ModelError):
+    """It cannot be downloaded, or is not of a kind that can tag."""

@@ -1,7 +1,9 @@
 """Where Toxmark keeps its files."""
 
+import hashlib
 import os
-from collections.abc import Callable
+import shutil
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -25,12 +27,26 @@ def cache_folder() -> Path:
     return data_folder() / "cache"
 
 
-def build_once(target: Path, build: Callable[[Path], None]) -> Path:
+def checksum(files: Iterable[Path]) -> str:
+    """Empty if one of them is missing."""
+    digest = hashlib.sha256()
+    for file in files:
+        if not file.is_file():
+            return ""
+        with file.open("rb") as stream:
+            digest.update(hashlib.file_digest(stream, "sha256").digest())
+    return digest.hexdigest()
+
+
+def build_once(
+    target: Path, build: Callable[[Path], None], is_whole: Callable[[Path], bool] = Path.is_dir
+) -> Path:
     """Have `build` fill the folder `target`: whole or not at all, and by one process only."""
-    if not target.is_dir():
+    if not is_whole(target):
         target.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(f"{target}.lock"):
-            if not target.is_dir():
+            if not is_whole(target):
+                shutil.rmtree(target, ignore_errors=True)
                 with TemporaryDirectory(prefix=".staging-", dir=target.parent) as staging:
                     (folder := Path(staging, "folder")).mkdir()
                     build(folder)

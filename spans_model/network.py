@@ -15,7 +15,7 @@ from transformers.utils import logging as transformers_logging
 
 from spans_model.artefact import Artefact
 from spans_model.config import ModelConfig
-from spans_model.errors import ModelError
+from spans_model.errors import UnusableEncoder
 from spans_model.schemes import TAGS
 from spans_model.spans import KINDS
 
@@ -34,7 +34,7 @@ class Network(nn.Module):
         try:
             encoder = _load_encoder(config)
         except (ValueError, OSError) as error:
-            raise ModelError(f"{config.base.name} is not a usable encoder: {error}") from error
+            raise UnusableEncoder(f"{config.base.name} is not a usable encoder: {error}") from error
         width = encoder.config.hidden_size
         self.encoder: nn.Module = encoder
         if rank := layers.adapter_rank:

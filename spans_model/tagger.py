@@ -1,6 +1,7 @@
 """Load a model and predict toxic spans."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Self
 
@@ -15,9 +16,12 @@ from spans_model.spans import UNREADABLE_SCORE, Prediction
 from spans_model.text.language import is_readable
 from spans_model.text.rewriting import Rewritten
 from spans_model.text.windows import Window, Windower
+from spans_model.text_workers import TextWorkers
 
 # Texts are tokenised this many characters at a time, so that memory does not grow with the input.
-CHUNK_CHARACTERS = 500_000
+CHUNK_CHARACTERS = 200_000
+# Less than this is done before a text worker could start.
+CHUNKS_WORTH_SHARING = 4
 
 
 class Tagger:
@@ -28,6 +32,7 @@ class Tagger:
         self._windower = Windower(self.config.base.fetch(), self.config.text)
         self._chain = Chain(artefact.weights)
         self.runtime = runtime or open_runtime(artefact, threads)
+        self._workers = TextWorkers(artefact, self.runtime) if self.runtime.text_workers else None
 
     @classmethod
     def load(cls, model: str | Path | None = None, threads: int | None = None) -> Self:
@@ -38,18 +43,24 @@ class Tagger:
         """One prediction per text, in order. Offsets count the code points of the text given."""
         if isinstance(texts, str):
             raise TypeError("predict takes a list of texts: write predict([text]).")
-        predictions: list[Prediction] = []
-        for chunk in _chunks(texts):
-            # Spam and "lol" come many times over.
-            distinct = list(dict.fromkeys(chunk))
-            plain = [self._windower.plain(text) for text in distinct]
-            found = map(self._prediction, distinct, plain, self._read(plain))
-            predictions += map(dict(zip(distinct, found, strict=True)).__getitem__, chunk)
-        return predictions
+        texts = list(texts)
+        # Spam and "lol" come many times over.
+        distinct = dict.fromkeys(texts)
+        chunks = list(_chunks(distinct))
+        if self._workers and len(chunks) >= CHUNKS_WORTH_SHARING:
+            found = self._workers.predict(chunks)
+        else:
+            found = list(map(self._predict_chunk, chunks))
+        by_text = dict(zip(distinct, chain.from_iterable(found), strict=True))
+        return [by_text[text] for text in texts]
 
     def read(self, texts: Iterable[str]) -> list[list[Reading]]:
         """The network's output for each window of each text, before any threshold."""
         return self._read([self._windower.plain(text) for text in texts])
+
+    def _predict_chunk(self, texts: list[str]) -> list[Prediction]:
+        plain = [self._windower.plain(text) for text in texts]
+        return list(map(self._prediction, texts, plain, self._read(plain)))
 
     def _prediction(self, text: str, plain: Rewritten, readings: list[Reading]) -> Prediction:
         readable = is_readable(plain.text, self.config.text.languages)

@@ -13,6 +13,8 @@ from spans_model.artefact import Artefact
 # ONNX Runtime reports its use to Microsoft unless this is set before it loads.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
+MOST_TEXT_WORKERS = 12
+
 # Tag emissions and kind logits, padded to (rows, tokens, n), and a toxicity logit per row.
 Outputs = tuple[np.ndarray, np.ndarray, np.ndarray]
 
@@ -20,6 +22,8 @@ Outputs = tuple[np.ndarray, np.ndarray, np.ndarray]
 class Runtime(Protocol):
     description: str
     batch_tokens: int
+    # How many processes it takes to supply it with text. 0 if the caller's own keeps up.
+    text_workers: int
 
     def __call__(self, rows: Sequence[Sequence[int]]) -> Outputs: ...
 
@@ -29,14 +33,22 @@ def default_model() -> str:
 
 
 def open_runtime(artefact: Artefact, threads: int | None) -> Runtime:
+    cores = threads or _usable_cores()
     if _has_gpu():
+        import torch
+
         from spans_model.runtimes.gpu import TorchRuntime
 
-        return TorchRuntime(artefact, "cuda")
+        workers = min(cores - 1, MOST_TEXT_WORKERS)
+        return TorchRuntime(artefact, torch.device("cuda"), text_workers=workers)
 
     from spans_model.runtimes.cpu import OnnxRuntime
 
-    return OnnxRuntime(artefact, threads)
+    return OnnxRuntime(artefact, cores)
+
+
+def _usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
 def _has_gpu() -> bool:

@@ -11,7 +11,9 @@ CLOSE_ENOUGH = 0.25
 # Fewer letters of a second alphabet are a name or a symbol, not a message.
 FEWEST_LETTERS = 8
 
-_DETECTOR = LangDetector(LangDetectConfig(model="lite", max_input_length=None))
+_DETECTOR = LangDetector(
+    LangDetectConfig(model="lite", max_input_length=None, normalize_input=False)
+)
 _ADDRESS = regex.compile(r"https?://\S+")
 _LATIN_WORD = regex.compile(r"\p{Latin}[\p{Latin}'’]*")
 _OTHER_WORD = regex.compile(r"[\p{L}--\p{Latin}][[\p{L}\p{M}]--\p{Latin}]*", regex.V1)

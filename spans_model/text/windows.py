@@ -8,7 +8,7 @@ from pathlib import Path
 from tokenizers import Encoding, Regex, Tokenizer, pre_tokenizers
 
 from spans_model.config import TextConfig
-from spans_model.errors import ModelError
+from spans_model.errors import UnusableEncoder
 from spans_model.text.disguises import Undisguiser
 from spans_model.text.rewriting import Rewritten, sentences, simplify
 
@@ -51,7 +51,7 @@ class Windower:
         self._tokenizer = tokenizer
         self._config = config
         if len(frame := tokenizer.encode("").ids) != 2:
-            raise ModelError(
+            raise UnusableEncoder(
                 "The base model is not an encoder of BERT's kind: its tokeniser does not put a "
                 "start and an end token around a text."
             )

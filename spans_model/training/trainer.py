@@ -13,6 +13,7 @@ from transformers import get_constant_schedule, get_linear_schedule_with_warmup
 
 from spans_model.batching import batches_by_length
 from spans_model.config import Count, Positive, Section
+from spans_model.runtimes.gpu import has_bfloat16
 
 CHECKPOINT_SECONDS = 60
 OPTIMIZERS: dict[str, Callable[..., torch.optim.Optimizer]] = {
@@ -128,10 +129,3 @@ def training_device() -> torch.device:
 
 def mixed_precision(device: torch.device) -> torch.autocast:
     return torch.autocast(device.type, torch.bfloat16, enabled=has_bfloat16(device))
-
-
-def has_bfloat16(device: torch.device) -> bool:
-    """Emulated bfloat16 is slower than float32, so only the hardware's own counts."""
-    if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
-    return bool(torch.cpu.get_capabilities().get("avx512_bf16"))

@@ -110,7 +110,7 @@ def test_a_shipped_model_was_trained_by_its_recipe_as_it_stands(name):
 
 def test_the_shipped_recipe_trains_a_calibrated_model(data, tmp_path):
     changes = ["schedule.batch_tokens=128", "schedule.epochs=4", "data.contrasts=20"]
-    changes += ["refinement.data.contrasts=0", "refinement.data.written=20"]
+    changes += ["data.written=40", "refinement.data.contrasts=0", "refinement.data.written=20"]
     recipe = small("fast", *changes, "limits.harmless_groups_highlighted=1")
     Pipeline(recipe, data, tmp_path / "work", lambda *_: None).run().write(tmp_path / "model")
     tagger = Tagger.load(tmp_path / "model")

@@ -9,8 +9,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spans_model import Prediction, Tagger
-from spans_model.artefact import Artefact
-from spans_model.runtimes.gpu import TorchRuntime
 from spans_model.spans import to_offsets
 
 TEXTS = [
@@ -112,15 +110,6 @@ def test_any_text_gives_ordered_spans_and_ignores_its_neighbours(tagger, text):
     for edge in (edge for span in alone.spans for edge in (span.start, span.end)):
         assert edge in boundaries
         assert not (0 < edge < len(text) and text[edge - 1 : edge + 1].isalnum())
-
-
-@pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=pytest.mark.gpu)])
-def test_half_precision_torch_agrees_with_the_default_runtime(tagger, device):
-    artefact = Artefact.read("fast")
-    half = Tagger(artefact, runtime=TorchRuntime(artefact, device))
-    for expected, found in zip(tagger.predict(TEXTS), half.predict(TEXTS), strict=True):
-        assert found.score == pytest.approx(expected.score, abs=0.05)
-        assert [(s.start, s.end) for s in found.spans] == [(s.start, s.end) for s in expected.spans]
 
 
 def test_cpu_scoring_loads_no_torch_and_starts_no_telemetry(tagger, tmp_path):

@@ -19,7 +19,7 @@ class Command(FileCommand):
     def process(self, comments: CommentFile, tagger: "Tagger", options: dict[str, Any]) -> None:
         rows = comments.rows()
         skipped = 0
-        while chunk := list(islice(rows, CHUNK_ROWS)):
+        while chunk := list(islice(rows, CHUNK_ROWS * (1 + 4 * tagger.runtime.text_workers))):
             predictions = iter(tagger.predict(row.text for row in chunk if not row.problem))
             for row in chunk:
                 if row.problem:
