@@ -60,7 +60,7 @@ def written_time(moment: datetime | None) -> str:
     return f"{moment.isoformat('T', 'microseconds')[:26]}Z" if moment else ""
 
 
-def column_names(comments: QuerySet[Comment]) -> list[str]:
+def arrived_columns(comments: QuerySet[Comment]) -> list[str]:
     """The columns that these comments arrived with, less the text's."""
     pairs = set(comments.order_by().values_list("upload", "source").distinct())
     names: list[str] = []

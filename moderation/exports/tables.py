@@ -13,14 +13,14 @@ from django.db.models import QuerySet
 from msgspec.structs import astuple
 
 from moderation.comments.models import Comment
-from moderation.exports.rows import Exported, chunks, column_names
+from moderation.exports.rows import Exported, arrived_columns, chunks
 from moderation.files import own_format
+from moderation.files.limits import SHEET_ROWS
 from moderation.files.own_format import FORMULA
 
 OWN_COLUMNS = [own_format.PREFIX + name for name in Exported.__struct_fields__[2:]]
 # In UTF-16 units, of which a character can take two.
 CELL_UNITS = 32_767
-SHEET_ROWS = 1_048_576
 _FORMULA_STARTS = frozenset("=+-@'") | set(filter(str.isspace, map(chr, range(0x3001))))
 
 
@@ -67,7 +67,7 @@ def csv_lines(rows: Iterable[Sequence[Any]]) -> bytes:
 
 
 def _table(comments: QuerySet[Comment]) -> tuple[list[str], Iterator[list[list[Any]]]]:
-    names = column_names(comments)
+    names = arrived_columns(comments)
     rows = (
         [
             [each.text, *[each.columns.get(name, "") for name in names], *astuple(each)[2:]]

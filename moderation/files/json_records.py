@@ -11,7 +11,7 @@ import ijson
 
 from moderation.files import limits
 from moderation.files.mapping import text_columns
-from moderation.files.table import Record, Table, check_columns
+from moderation.files.table import Record, Table, UnreadableFile, check_columns
 
 # Platforms wrap a comment's fields in these. They say nothing, and differ for replies.
 WRAPPERS = {"data", "snippet", "topLevelComment", "node", "string_map_data"}
@@ -20,7 +20,8 @@ COMMENT_LISTS = {
     "comments", "comments_v2", "replies", "children", "messages", "items", "data", "response",
     "results", "posts", "edges", "records", "rows",
 }  # fmt: skip
-DEEPEST = 200
+# ijson copies the keys that lead to a value for each value, so their length must be bounded.
+LONGEST_PATH = 10_000
 # Columns are chosen by the first records.
 FIRST_RECORDS = 200
 # Hand-edited and pasted files have such lines around the data.
@@ -66,8 +67,8 @@ def _lines(text: IO[str]) -> Iterator[_Item]:
 def _items(text: IO[str]) -> Iterator[_Item]:
     number = 0
     try:
-        prefix = _place_of_comments(text)
-        for number, item in enumerate(ijson.items(_Utf8(text), prefix, multiple_values=True), 1):
+        prefix, source = _place_of_comments(text), _Utf8(text)
+        for number, item in enumerate(ijson.items(_events(source, prefix), prefix), 1):
             yield number, item, ""
     except (ijson.JSONError, UnicodeError) as error:
         cause = str(error).splitlines()[0]
@@ -77,7 +78,7 @@ def _items(text: IO[str]) -> Iterator[_Item]:
 def _place_of_comments(text: IO[str]) -> str:
     """As an ijson prefix: the array that holds the comments, or "" if the document is one."""
     first_list = None
-    for prefix, event, _ in ijson.parse(_Utf8(text), multiple_values=True):
+    for prefix, event, _ in _events(_Utf8(text), None):
         if prefix == "":
             if event == "start_array":
                 return "item"
@@ -92,17 +93,39 @@ def _place_of_comments(text: IO[str]) -> str:
     return first_list or ""
 
 
+def _events(source: "_Utf8", record: str | None) -> Iterator[tuple[str, str, Any]]:
+    """What lies at the prefix `record` is to be held in memory whole."""
+    # Large blocks, because a string is scanned from its start again with each.
+    tokens = ijson.basic_parse(source, buf_size=2**20, multiple_values=True)
+    for event in ijson.parse(tokens):
+        if len(event[0]) > LONGEST_PATH:
+            raise UnreadableFile("The JSON is nested too deeply, or has keys that are too long.")
+        prefix, kind, _ = event
+        if (
+            record is None
+            or not prefix.startswith(record)
+            or (prefix == record and kind != "map_key")
+        ):
+            source.held = 0
+        yield event
+
+
 class _Utf8:
     """ijson reads bytes, and only UTF-8."""
 
     def __init__(self, text: IO[str]) -> None:
-        self._text = text
+        self._text, self.held = text, 0
         start = text.seek(0)
         while text.readline(2**16).startswith(_REMARKS):
             start = text.tell()
         text.seek(start)
 
     def read(self, size: int) -> bytes:
+        self.held += size
+        if self.held > limits.RECORD_CHARACTERS:
+            raise UnreadableFile(
+                f"One record has over {limits.RECORD_CHARACTERS:,} characters. Split it."
+            )
         return self._text.read(size).encode()
 
 
@@ -125,7 +148,7 @@ def _records(items: Iterator[_Item], columns: list[str]) -> Iterator[Record]:
 
 
 def _comments(item: Any, depth: int = 0) -> Iterator[dict[str, str]]:
-    if depth > DEEPEST:
+    if depth > limits.NESTING:
         raise RecursionError
     if isinstance(item, list):
         for each in item:

@@ -17,7 +17,13 @@ from moderation.files.delimited import read_delimited
 from moderation.files.json_records import is_json, read_json
 from moderation.files.table import Table, UnreadableFile
 
-ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp1251", "cp1253"]
+# Not Windows-1250: the detector takes too many Western files for it.
+ENCODINGS = [
+    "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1251", "cp1252", "cp1253",
+    "cp1254", "cp1255", "cp1256", "cp932", "cp949", "gb18030", "big5hkscs",
+]  # fmt: skip
+# On fewer, it would take some for Mac Roman too.
+LINES_TO_TELL_MAC_ROMAN = 20
 BLOCK_BYTES = 2**16
 SAMPLED_LINES = 200
 _OTHER_FORMATS = {
@@ -56,8 +62,10 @@ def _table(stream: IO[bytes], text_column: str) -> Table:
         if head.startswith(start):
             raise UnreadableFile(f"The file is {name}. Save it as CSV, XLSX or JSON.")
 
+    sample = _sample(stream)
+    possible = ENCODINGS + ["mac-roman"] * (len(sample.splitlines()) >= LINES_TO_TELL_MAC_ROMAN)
     encoding = chardet.detect(
-        _sample(stream), include_encodings=ENCODINGS, no_match_encoding=None, max_bytes=2**24
+        sample, include_encodings=possible, no_match_encoding=None, max_bytes=2**24
     )["encoding"]
     if encoding is None:
         raise UnreadableFile("The file is binary, or in an unknown encoding. Save it in UTF-8.")

@@ -5,6 +5,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from io import SEEK_END
 from itertools import islice
 from typing import IO, Any
 
@@ -23,8 +24,9 @@ warnings.filterwarnings("ignore", module="openpyxl")
 def read_workbook(stream: IO[bytes], text_column: str) -> Table:
     with _reading():
         archive = zipfile.ZipFile(stream)
-        if sum(member.file_size for member in archive.infolist()) > limits.FILE_BYTES:
-            raise UnreadableFile(limits.FILE_TOO_LARGE)
+        _check_size(
+            sum(member.file_size for member in archive.infolist()), stream.seek(0, SEEK_END)
+        )
         if not any(name.startswith("xl/") for name in archive.namelist()):
             raise UnreadableFile("The file is a zip archive but not XLSX. Upload what it holds.")
         book = openpyxl.load_workbook(stream, read_only=True, data_only=True, keep_links=False)
@@ -41,6 +43,15 @@ def read_workbook(stream: IO[bytes], text_column: str) -> Table:
     columns = list(dict.fromkeys(name for _, header in sheets for name in _names(header)))
     check_columns(columns)
     return Table(columns, own_format.rejoined(_records(sheets, columns)))
+
+
+def _check_size(unpacked: int, packed: int) -> None:
+    if unpacked > limits.FILE_BYTES:
+        raise UnreadableFile(limits.FILE_TOO_LARGE)
+    if unpacked > max(limits.SMALL_WORKBOOK_BYTES, limits.UNPACKING_RATIO * packed):
+        raise UnreadableFile(
+            f"The workbook unpacks to over {limits.UNPACKING_RATIO} times its size. Save it as CSV."
+        )
 
 
 def _records(sheets: list[tuple[Any, Header]], columns: list[str]) -> Iterator[Record]:
@@ -65,7 +76,11 @@ def _names(header: Header) -> list[str]:
 def _rows(sheet: Any) -> Iterator[list[str]]:
     # Many programs record a wrong size, and rows past it would be lost.
     sheet.reset_dimensions()
-    return (list(map(_as_shown, row)) for row in sheet.iter_rows(values_only=True))
+    for number, row in enumerate(sheet.iter_rows(values_only=True), start=1):
+        # openpyxl makes up every row before one that claims to be the billionth.
+        if number > limits.SHEET_ROWS:
+            raise UnreadableFile(f"A sheet has over {limits.SHEET_ROWS:,} rows.")
+        yield list(map(_as_shown, row))
 
 
 def _as_shown(value: object) -> str:

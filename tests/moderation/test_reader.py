@@ -279,3 +279,20 @@ def test_a_time_is_read_for_certain_or_not_at_all(times, first):
         reader.note(time)
     found = reader.read(times[0])
     assert (found and f"{found:%F %R}") == first
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("mac-roman", "You’re a naïve fool – “honestly”"),
+        ("cp1252", "You’re a naïve fool – “honestly”"),
+        ("cp1251", "Ты полный идиот"),
+        ("cp1254", "Sen gerçekten aptalsın, değil mi"),
+        ("cp1256", "شكرا على المقال"),
+        ("cp932", "この記事は本当に面白いと思います。コメントをありがとう"),
+        ("gb18030", "谢谢你的文章"),
+    ],
+)
+def test_what_excel_saves_in_other_countries_and_on_a_mac(encoding, text):
+    rows = [["id", "text"], *([str(number), text] for number in range(20))]
+    assert texts_of(table(rows, ",").encode(encoding)) == [text] * 20
