@@ -3,11 +3,11 @@ FROM python:3.11-slim-bookworm
 
 ARG TORCH_INDEX=""
 ENV PIP_NO_CACHE_DIR=1 PYTHONUNBUFFERED=1 TOXMARK_DATA_DIR=/data HOME=/data
-# hadolint ignore=DL3013
-RUN pip install ${TORCH_INDEX:+--index-url "$TORCH_INDEX"} torch==2.13.0
+COPY requirements.lock /source/
+RUN pip install ${TORCH_INDEX:+--index-url "$TORCH_INDEX"} "$(grep '^torch==' /source/requirements.lock)"
 
 COPY . /source
-RUN pip install "/source[s3]" \
+RUN pip install --constraint /source/requirements.lock "/source[s3]" \
     && useradd --uid 1000 --home-dir /data --create-home toxmark
 
 USER 1000

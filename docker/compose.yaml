@@ -20,6 +20,9 @@ x-toxmark: &toxmark
     migrate: { condition: service_completed_successfully }
     redis: { condition: service_healthy }
 
+# The first start downloads and prepares a model.
+x-patient: &patient { start_period: 5m, interval: 1m }
+
 services:
   migrate:
     <<: *toxmark
@@ -32,17 +35,37 @@ services:
     <<: *toxmark
     command: [process, web, --bind, "0.0.0.0:8000"]
     ports: ["127.0.0.1:8000:8000"]
-    healthcheck:
-      # It also fails while the live scorer or every scoring worker is down.
-      test: [CMD, python, -c, "import urllib.request as r; r.urlopen('http://localhost:8000/healthz')"]
-      start_period: 5m
+    healthcheck: { <<: *patient, test: [CMD, toxmark, healthy, web, --bind, "0.0.0.0:8000"] }
 
-  scorer: { <<: *toxmark, command: [process, scorer] }
-  scheduler: { <<: *toxmark, command: [process, scheduler] }
-  importing: { <<: *toxmark, command: [process, importing] }
-  scoring: { <<: *toxmark, command: [process, scoring] }
-  training: { <<: *toxmark, command: [process, training] }
-  webhooks: { <<: *toxmark, command: [process, webhooks] }
+  scorer:
+    <<: *toxmark
+    command: [process, scorer]
+    healthcheck: { <<: *patient, test: [CMD, toxmark, healthy, scorer] }
+
+  scheduler:
+    <<: *toxmark
+    command: [process, scheduler]
+    healthcheck: { <<: *patient, test: [CMD, toxmark, healthy, scheduler] }
+
+  importing:
+    <<: *toxmark
+    command: [process, importing]
+    healthcheck: { <<: *patient, test: [CMD, toxmark, healthy, importing] }
+
+  scoring:
+    <<: *toxmark
+    command: [process, scoring]
+    healthcheck: { <<: *patient, test: [CMD, toxmark, healthy, scoring] }
+
+  training:
+    <<: *toxmark
+    command: [process, training]
+    healthcheck: { <<: *patient, test: [CMD, toxmark, healthy, training] }
+
+  webhooks:
+    <<: *toxmark
+    command: [process, webhooks]
+    healthcheck: { <<: *patient, test: [CMD, toxmark, healthy, webhooks] }
 
   postgres:
     image: postgres:15

@@ -1,30 +1,36 @@
-"""Insert many rows at once. `bulk_create` spends ten times as long on each in Python."""
+"""Change many rows: in short transactions, and inserting them quickly."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain
-from typing import Any
+from typing import Any, TypeVar
 
 from django.db import connection, models
 
 # SQLite's limit on a statement's parameters.
 MOST_VALUES = 32_766
+# One transaction's worth. On SQLite it holds up every review.
+CHUNK_COMMENTS = 200
+T = TypeVar("T")
+
+
+def in_chunks(items: Sequence[T], size: int = CHUNK_COMMENTS) -> Iterator[Sequence[T]]:
+    return (items[first : first + size] for first in range(0, len(items), size))
 
 
 def insert_rows(
     model: type[models.Model], names: Sequence[str], rows: Sequence[Sequence[Any]], **same: Any
 ) -> list[int]:
-    """Returns the keys that the database gave them. `rows` hold values as it takes them.
+    """As `bulk_create`, which spends ten times as long on each row in Python. Returns their keys.
 
+    `rows` hold values as the database takes them.
     Any other field has one value in all rows: the one in `same`, or else its default.
     """
     fields = {field.attname: field for field in model._meta.concrete_fields}
     others = [f for name, f in fields.items() if name not in names and not f.primary_key]
     shared = [f.get_db_prep_save(same.get(f.attname, f.get_default()), connection) for f in others]
-    step = (MOST_VALUES - len(shared)) // len(names)
     keys: list[int] = []
     with connection.cursor() as cursor:
-        for first in range(0, len(rows), step):
-            part = rows[first : first + step]
+        for part in in_chunks(rows, (MOST_VALUES - len(shared)) // len(names)):
             statement = _statement(model, [fields[name] for name in names], others, len(part))
             cursor.execute(statement, [*shared, *chain.from_iterable(part)])
             if connection.vendor == "sqlite":  # It has one writer, so the keys have no gaps.

@@ -3,6 +3,7 @@
 from moderation.accounts.models import Token, User
 from moderation.audit.models import Event
 from moderation.comments.models import Comment, Prediction, Source
+from moderation.dashboard.models import Tally
 from moderation.erasure.models import Erased
 from moderation.learning.models import ModelVersion, Run
 from moderation.learning.policy import Policy
@@ -29,6 +30,7 @@ __all__ = [
     "Run",
     "Skip",
     "Source",
+    "Tally",
     "Team",
     "Token",
     "Upload",

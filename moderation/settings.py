@@ -116,14 +116,15 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 MEDIA_ROOT = DATA_DIR / "files"
+STORAGES: dict[str, dict[str, Any]] = {
+    "default": {"BACKEND": "moderation.storage.DurableStorage"},
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
 if env.s3_bucket:
-    STORAGES = {
-        "default": {
-            "BACKEND": "storages.backends.s3.S3Storage",
-            # Past this size, a file that is being read waits on disk instead of in memory.
-            "OPTIONS": {"bucket_name": env.s3_bucket, "max_memory_size": 2**23},
-        },
-        "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+    STORAGES["default"] = {
+        "BACKEND": "storages.backends.s3.S3Storage",
+        # Past this size, a file that is being read waits on disk instead of in memory.
+        "OPTIONS": {"bucket_name": env.s3_bucket, "max_memory_size": 2**23},
     }
 
 AUTH_USER_MODEL = "moderation.User"

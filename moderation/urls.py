@@ -54,6 +54,7 @@ urlpatterns = [
     path("review/hand/", reviews.hand, name="review-hand"),
     path("review/alerts/", reviews.alerts, name="alerts"),
     path("comments/", comments.index, name="comments"),
+    path("comments/count/", comments.count, name="count"),
     path("comments/bulk/", comments.bulk, name="bulk"),
     path("comments/<id:pk>/", comments.detail, name="comment"),
     path("comments/<id:pk>/take/", comments.take, name="take"),

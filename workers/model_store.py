@@ -70,6 +70,9 @@ def save_version(model: Artefact, **fields: Any) -> ModelVersion:
 def read_version(version: ModelVersion) -> Artefact:
     """Read a version, and put its base encoder in the cache without asking the hub."""
     try:
+        # With both files out of reach, the storage is more likely at fault than the model.
+        if sum(default_storage.exists(f"{version.folder}/{name}") for name in artefact.FILES) == 1:
+            raise DamagedModel("One of its files is missing.")
         with TemporaryDirectory() as local:
             _retrieve(version.folder, artefact.FILES, Path(local))
             model = Artefact.read(Path(local))

@@ -3,6 +3,7 @@
 import sys
 
 from moderation.nudges import Work
+from moderation.scoring.health import SCHEDULER
 
 _PYTHON = [sys.executable, "-m"]
 _CELERY = [*_PYTHON, "celery", "--quiet", "--app", "workers.celery"]
@@ -15,7 +16,7 @@ def site_commands(bind: str) -> dict[str, list[str]]:
             "--log-level", "warning", "--graceful-timeout", "2", "--no-control-socket",
         ],
         "scorer": [*_PYTHON, "django", "scorer"],
-        "scheduler": [*_CELERY, "beat", "--scheduler", "celery.beat:Scheduler"],
+        SCHEDULER: [*_CELERY, "beat", "--scheduler", "celery.beat:Scheduler"],
         **{work.value: _worker(work) for work in Work},
     }  # fmt: skip
 

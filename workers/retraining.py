@@ -5,12 +5,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
+from django.db import connection
+
 from moderation.learning import runs
 from moderation.learning.gate import Showing, judge, too_few_reviews
 from moderation.learning.models import Run
 from moderation.reviews.gold import Labelled, split_gold
-from spans_model import ModelError, Tagger
+from spans_model import Tagger
 from spans_model.artefact import Artefact
+from spans_model.errors import UnusableEncoder
 from spans_model.metrics import span_f1, span_quality
 from spans_model.probes import probe_sentences
 from workers.model_store import live_version, read_version, save_version
@@ -28,11 +31,12 @@ def perform_run(run_id: int) -> None:
     with reporter.beating():
         try:
             _retrain(Run.objects.get(pk=run_id), reporter)
-        except ModelError as error:
+        except UnusableEncoder as error:
             runs.fail_run(run_id, str(error))
         except Exception as error:
             logger.exception("Run %s failed.", run_id)
-            runs.fail_run(run_id, f"Training failed: {error}. {runs.UNCHANGED}")
+            connection.close()
+            runs.interrupt_run(run_id, f"Training failed: {str(error).rstrip('.')}.")
 
 
 def _retrain(run: Run, reporter: RunReporter) -> None:
@@ -65,6 +69,7 @@ def _retrain(run: Run, reporter: RunReporter) -> None:
     for name, showing in showings.items():
         result[name] = asdict(span_quality([p.spans for p in showing.held_out], gold))
 
+    connection.close()  # The database may have restarted during all this.
     if reporter.report():
         version = save_version(
             candidate,

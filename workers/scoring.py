@@ -5,11 +5,12 @@ import os
 import time
 
 from moderation.learning.registry import live_version_id
+from moderation.nudges import Work
 from moderation.scoring import health
 from moderation.scoring.backlog import claim_batch, release_batch, store_predictions
 from spans_model import ModelError
-from workers.live_model import LiveModel
-from workers.presence import worker_name
+from workers.live_model import LiveModel, Loaded
+from workers.presence import Presence
 
 # A task ends this often, so that the worker can be stopped and notices a new model.
 TURN_SECONDS = 2
@@ -23,24 +24,19 @@ logger = logging.getLogger(__name__)
 
 class ScoringWorker:
     def __init__(self) -> None:
-        self._name = worker_name()
+        self._presence = Presence(Work.SCORING, health.LOADING)
         self._model = LiveModel()
-        self._has_reported = False
         self._was_idle = True
+
+    def start(self) -> None:
+        self._presence.start()
+        os.nice(NICENESS)
+        self._live_model()
 
     def score_for_a_while(self) -> bool:
         """True if there may be more to score."""
-        if not self._has_reported:
-            self._has_reported = True
-            os.nice(NICENESS)
-            health.report(self._name, health.LOADING)
-        try:
-            model = self._model.get(live_version_id())
-        except ModelError as error:
-            health.report(self._name, f"{error} Comments wait unscored; Toxmark keeps trying.")
+        if (model := self._live_model()) is None:
             return False
-        health.report(self._name, device=model.tagger.runtime.description)
-
         deadline = time.monotonic() + TURN_SECONDS
         while batch := claim_batch(model.version_id, FIRST_BATCH if self._was_idle else None):
             self._was_idle = False
@@ -55,3 +51,12 @@ class ScoringWorker:
                 return True
         self._was_idle = True
         return live_version_id() != model.version_id
+
+    def _live_model(self) -> Loaded | None:
+        try:
+            model = self._model.get(live_version_id())
+        except ModelError as error:
+            self._presence.update(f"{error} Comments wait unscored; Toxmark keeps trying.")
+            return None
+        self._presence.update(device=model.tagger.runtime.description)
+        return model

@@ -5,9 +5,10 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from celery.signals import task_failure, worker_ready, worker_shutdown
+from celery.signals import beat_init, task_failure, worker_ready, worker_shutdown
 
 from moderation.comments.search import index_more
+from moderation.dashboard.tallies import store_next_tally
 from moderation.erasure.erasing import expire_some
 from moderation.nudges import Work, nudge
 from moderation.queue.alerts import announce_overdue
@@ -17,7 +18,7 @@ from moderation.uploads.importing import import_next
 from moderation.uploads.removing import remove_more
 from moderation.webhooks.sending import deliver_some, trim_log
 from workers.celery import app
-from workers.presence import keep_reporting, worker_name
+from workers.presence import Presence, worker_name
 from workers.scoring import TURN_SECONDS, ScoringWorker
 from workers.training import train_next
 
@@ -27,13 +28,17 @@ scoring_worker = ScoringWorker()
 
 @app.task(name=Work.IMPORTING.value)
 def importing() -> None:
-    if _for_a_while(lambda: remove_more() or import_next() or index_more() or expire_some()):
+    # A day is tallied before any of its reviews can expire.
+    steps = (remove_more, import_next, index_more, store_next_tally, expire_some)
+    if _for_a_while(lambda: any(step() for step in steps)):
         nudge(Work.IMPORTING)
 
 
 @app.task(name=Work.SCORING.value)
 def scoring() -> None:
     if scoring_worker.score_for_a_while() | _for_a_while(apply_rules):
+        # One for this worker and one for another, so that soon all of them have joined in.
+        nudge(Work.SCORING)
         nudge(Work.SCORING)
 
 
@@ -63,9 +68,12 @@ def _for_a_while(step: Callable[[], bool]) -> bool:
 def catch_up(**kwargs: Any) -> None:
     for queue in app.amqp.queues.consume_from:
         nudge(Work(queue))
-        # A scoring worker reports for itself, because being alive is not being ready.
-        if queue != Work.SCORING:
-            keep_reporting(queue)
+        (scoring_worker if queue == Work.SCORING else Presence(queue)).start()
+
+
+@beat_init.connect
+def report_scheduler(**kwargs: Any) -> None:
+    Presence(health.SCHEDULER).start()
 
 
 @worker_shutdown.connect

@@ -1,9 +1,12 @@
 """Start each run in a child process, which takes torch's memory with it when it ends."""
 
+import os
 import subprocess
 import sys
 
-from moderation.learning.runs import UNCHANGED, claim_run, fail_run, fail_silent_runs
+from django.db import connection
+
+from moderation.learning.runs import claim_run, fail_silent_runs, interrupt_run
 from moderation.learning.triggers import start_due_run
 from workers.supervisor import die_with_parent
 
@@ -12,7 +15,10 @@ def train_next() -> None:
     fail_silent_runs()
     start_due_run()
     if run_id := claim_run():
+        connection.close()  # The database may restart before the child ends.
         command = [sys.executable, "-Pm", "django", "perform_run", str(run_id)]
-        status = subprocess.run(command, check=False, preexec_fn=die_with_parent).returncode
+        # Threads that spin while they wait for each other are ruinous on cores that are shared.
+        environment = {"GOMP_SPINCOUNT": "10000", **os.environ}
+        status = subprocess.call(command, env=environment, preexec_fn=die_with_parent)
         # This changes nothing if the child saw the run to its end.
-        fail_run(run_id, f"Training was stopped (status {status}). {UNCHANGED}")
+        interrupt_run(run_id, f"Training was stopped (status {status}).")

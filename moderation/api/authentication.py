@@ -33,10 +33,13 @@ class PerToken(BaseThrottle):
         if not isinstance(request.auth, AuthToken):
             return True
         key = f"calls:{request.auth.token_key}:{time.time() // 60}"
-        details = Token.objects.filter(secret=request.auth.pk).values_list("calls_per_minute")
-        own = cache.get_or_set(f"{key}:limit", lambda: (details.first() or [None])[0] or 0, 120)
-        cache.add(key, 0, 120)
-        return cache.incr(key) <= (own or settings.CALLS_PER_MINUTE)
+        cache.get_or_set(key, lambda: _allowance(request.auth), 120)
+        return cache.decr(key) >= 0
 
     def wait(self) -> float:
         return 60 - time.time() % 60
+
+
+def _allowance(secret: AuthToken) -> int:
+    own = Token.objects.filter(secret=secret).values_list("calls_per_minute", flat=True).first()
+    return own or settings.CALLS_PER_MINUTE

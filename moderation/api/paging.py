@@ -26,9 +26,13 @@ class NewestFirst(OldestFirst):
     ordering = "-id"
 
 
+def page_edge(request: HttpRequest) -> int | None:
+    return int(before) if is_id(before := request.GET.get("before", "")) else None
+
+
 def newest_page(request: HttpRequest, rows: QuerySet) -> dict[str, Any]:
     """The same for a page's list, which is as quick at its millionth row as at its first."""
-    if is_id(before := request.GET.get("before", "")):
+    if (before := page_edge(request)) is not None:
         rows = rows.filter(pk__lt=before)
     found = list(rows.order_by("-pk")[: ROWS_ON_A_PAGE + 1])
     older = found[ROWS_ON_A_PAGE - 1].pk if len(found) > ROWS_ON_A_PAGE else None

@@ -16,12 +16,13 @@ from moderation.comments.bulk_actions import ACTIONS, MOST_COMMENTS, act_in_bulk
 from moderation.comments.context import COMMENTS, InContext
 from moderation.comments.filters import CommentFilter
 from moderation.comments.intake import Incoming, post_comments, source_named
+from moderation.comments.listing import InFileOrder
 from moderation.comments.models import Comment, Source
-from moderation.comments.serializers import CommentSerializer, SourceSerializer
+from moderation.comments.serializers import CommentSerializer, SourceSerializer, comment_json
 from moderation.errors import Conflict
 from moderation.files import limits
 from moderation.reviews.models import Review
-from moderation.reviews.serializers import ReviewSerializer
+from moderation.reviews.serializers import review_json
 
 MOST_POSTED = 1_000
 
@@ -71,6 +72,7 @@ class Comments(generics.ListAPIView):
     serializer_class = CommentSerializer
     queryset = COMMENTS
     filterset_class = CommentFilter
+    pagination_class = InFileOrder
 
     def get_permissions(self) -> list[Any]:
         return [api_for(UPLOADERS)() if self.request.method == "POST" else IsAuthenticated()]
@@ -82,7 +84,7 @@ class Comments(generics.ListAPIView):
         [taken] = post_comments(_source(request, fields.pop("source")), [Incoming(**fields)])
         if not taken.id:
             raise Conflict("This comment was erased.")
-        comment = self.get_serializer(COMMENTS.get(pk=taken.id)).data
+        comment = comment_json(COMMENTS.get(pk=taken.id), caller(request))
         return Response(comment, status.HTTP_201_CREATED if taken.is_new else status.HTTP_200_OK)
 
 
@@ -117,7 +119,7 @@ class History(APIView):
         comment = get_object_or_404(COMMENTS, pk=pk)
         is_blind = comment.entry.is_blind_for(caller(request).pk)
         results = [
-            {"review": ReviewSerializer(step).data}
+            {"review": review_json(step)}
             if isinstance(step, Review)
             else {"event": EventSerializer(step).data}
             for _, step in ([] if is_blind else InContext(comment).history())

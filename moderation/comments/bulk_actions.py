@@ -4,10 +4,11 @@ from django.db.models import QuerySet
 
 from moderation.accounts.models import User
 from moderation.audit.models import Action, record
+from moderation.bulk import in_chunks
 from moderation.comments.models import Comment
 from moderation.errors import TooLarge
 from moderation.reviews.reopening import reopen
-from moderation.reviews.wholesale import CHUNK_COMMENTS, decide_in_bulk
+from moderation.reviews.wholesale import decide_in_bulk
 
 ACTIONS = ("keep", "remove", "reopen")
 MOST_COMMENTS = 10_000
@@ -20,8 +21,7 @@ def act_in_bulk(lead: User, comments: QuerySet[Comment], action: str, reason: st
     if len(ids) > MOST_COMMENTS:
         raise TooLarge(f"One action takes {MOST_COMMENTS:,} comments. Narrow the filters.")
     if action == "reopen":
-        starts = range(0, len(ids), CHUNK_COMMENTS)
-        changed = sum(reopen(lead, ids[at : at + CHUNK_COMMENTS]) for at in starts)
+        changed = sum(reopen(lead, chunk) for chunk in in_chunks(ids))
     else:
         changed = decide_in_bulk(lead, ids, action, reason if action == "remove" else "")
     record(lead, Action.ACTED_IN_BULK, action=action, comments=changed)

@@ -5,30 +5,38 @@ from typing import Any
 
 import django_filters as filters
 from django import forms
-from django.db.models import F, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.db.models.lookups import GreaterThan
 from django.utils import timezone
 
 from moderation.api.inputs import LARGEST_ID
-from moderation.comments.models import Comment
+from moderation.comments.models import WHEN, Comment
 from moderation.comments.search import containing
 from moderation.queue.keys import key_of, kind_bits
-from moderation.queue.models import State
+from moderation.queue.models import ESCALATED, QueueEntry, State
 from moderation.uploads.models import Match
 from spans_model.spans import KINDS
 
 Comments = QuerySet[Comment]
-_UNDECIDED = Q(entry__review=None, entry__escalated_at=None)
+# Naming the entry makes the join an inner one, which can start from that narrow table.
+_HAS_ENTRY = Q(entry__isnull=False)
+_UNDECIDED = _HAS_ENTRY & Q(entry__review=None, entry__escalated_at=None)
 _STATES = {
-    State.UNSCORED: _UNDECIDED & Q(entry__priority=None),
-    State.WAITING: _UNDECIDED & Q(entry__priority__isnull=False),
-    State.ESCALATED: Q(entry__escalated_at__isnull=False),
+    State.UNSCORED: _UNDECIDED & Q(entry__prediction=None),
+    State.WAITING: _UNDECIDED & ~Q(entry__prediction=None),
+    State.ESCALATED: Q(pk__in=QueueEntry.objects.filter(ESCALATED).values("pk")),
     State.KEPT: Q(entry__review__decision="keep", entry__disputed=False),
     State.REMOVED: Q(entry__review__decision="remove", entry__disputed=False),
     State.DISPUTED: Q(entry__disputed=True),
     "decided": Q(entry__review__isnull=False),
 }
 KIND_CHOICES = [(kind, kind.replace("_", " ").capitalize()) for kind in KINDS]
+
+
+def written_by(author: str) -> Q:
+    # All of it is about the entry, so that the search reads that narrow table.
+    theirs = Comment.objects.filter(pk=OuterRef("entry__pk"), author=author)
+    return Q(Exists(theirs), entry__author_key=key_of(author))
 
 
 class IdFilter(filters.NumberFilter):
@@ -54,7 +62,7 @@ class CommentFilter(filters.FilterSet):
     )
     kind = filters.ChoiceFilter(method="by_kind", label="Kind", choices=KIND_CHOICES)
     upload = IdFilter(method="by_upload", label="Upload")
-    source = IdFilter("source", label="Source")
+    source = IdFilter("entry__source_key", label="Source")
     moderator = filters.CharFilter("entry__review__moderator__username", label="Moderator")
     corrected = filters.BooleanFilter(method="by_correction", label="Model was corrected")
     min_score = _score("Lowest score", "gte")
@@ -75,7 +83,8 @@ class CommentFilter(filters.FilterSet):
         predicted = Q(GreaterThan(F("entry__kinds").bitand(kind_bits([kind])), 0))
         reviewed = Q(entry__review__model_f1__isnull=False)
         marked = Q(entry__review__spans__icontains=f'"{kind}"')
-        return comments.filter(marked | (predicted & ~reviewed))
+        possible = Q(entry__kinds__gt=0) | Q(entry__review__isnull=False)
+        return comments.filter(_HAS_ENTRY, possible, marked | (predicted & ~reviewed))
 
     def by_upload(self, comments: Comments, name: str, upload: int) -> Comments:
         matched = Match.objects.filter(upload=upload).values("comment")
@@ -86,11 +95,9 @@ class CommentFilter(filters.FilterSet):
         return comments.filter(**{f"entry__review__model_f1{'__lt' if corrected else ''}": 1})
 
     def by_day(self, comments: Comments, name: str, day: date) -> Comments:
-        """By when it was written, or if that is unknown, received."""
         lookup, clock = ("gte", time.min) if name == "since" else ("lte", time.max)
         edge = timezone.make_aware(datetime.combine(day, clock))
-        received = Q(time=None, **{f"received_at__{lookup}": edge})
-        return comments.filter(Q(**{f"time__{lookup}": edge}) | received)
+        return comments.alias(when=WHEN).filter(**{f"when__{lookup}": edge})
 
     def by_author(self, comments: Comments, name: str, author: str) -> Comments:
-        return comments.filter(entry__author_key=key_of(author), author=author)
+        return comments.filter(written_by(author))

@@ -1,8 +1,13 @@
 from django.db import models
 from django.db.models import Q
+from django.db.models.functions import Coalesce
+from django.db.models.lookups import IsNull
 from django.utils import timezone
 
 from moderation.files.limits import NAME_CHARACTERS
+
+# When it was written, or if that is unknown, received.
+WHEN = Coalesce("time", "received_at")
 
 
 class Source(models.Model):
@@ -42,6 +47,8 @@ class Comment(models.Model):
             models.Index(fields=["upload", "id"], name="comment_in_file_order"),
             models.Index(fields=["upload", "number"], name="comment_by_number"),
             models.Index(fields=["outside_id", "source"], name="comment_by_outside_id"),
+            # Always true. It keeps SQLite from visiting all comments in this order for other ends.
+            models.Index(WHEN, condition=Q(IsNull(WHEN, False)), name="comment_by_time"),
             models.Index(
                 fields=["edit_of"], condition=Q(edit_of__isnull=False), name="comment_edits"
             ),

@@ -2,6 +2,7 @@ from typing import Any
 
 from rest_framework import serializers
 
+from moderation.accounts.models import User
 from moderation.comments.models import Comment, Prediction, Source
 from moderation.queue.models import State
 from moderation.reviews.serializers import ReviewSerializer
@@ -43,7 +44,12 @@ class CommentSerializer(serializers.ModelSerializer):
         ]  # fmt: skip
 
     def to_representation(self, instance: Comment) -> dict[str, Any]:
-        fields = super().to_representation(instance)
-        if instance.entry.is_blind_for(self.context["request"].user.pk):
-            fields |= {"review": None, "state": State.WAITING}
-        return fields
+        return comment_json(instance, self.context["request"].user)
+
+
+_all_fields = super(CommentSerializer, CommentSerializer()).to_representation
+
+
+def comment_json(comment: Comment, viewer: User) -> dict[str, Any]:
+    hidden = {"review": None, "state": State.WAITING}
+    return _all_fields(comment) | (hidden if comment.entry.is_blind_for(viewer.pk) else {})

@@ -1,5 +1,6 @@
 from django import forms
 from django.contrib import messages
+from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.template.defaultfilters import pluralize
@@ -8,11 +9,12 @@ from django.views.decorators.http import require_POST
 
 from moderation.accounts.access import caller, page_for
 from moderation.accounts.models import LEADS, REVIEWERS, User
-from moderation.api.paging import newest_page
+from moderation.api.paging import ROWS_ON_A_PAGE, newest_page, page_edge
 from moderation.comments.api import BulkInput
 from moderation.comments.bulk_actions import MOST_COMMENTS, act_in_bulk
-from moderation.comments.context import COMMENTS, with_context
+from moderation.comments.context import with_context
 from moderation.comments.filters import CommentFilter
+from moderation.comments.listing import next_to
 from moderation.comments.models import Comment, Source
 from moderation.errors import refusal_as_message
 from moderation.exports.formats import FORMATS
@@ -27,20 +29,27 @@ _DONE = {"keep": "Kept", "remove": "Removed", "reopen": "Reopened"}
 
 @page_for(REVIEWERS)
 def index(request: HttpRequest) -> HttpResponse:
-    chosen = CommentFilter(request.GET, COMMENTS)
+    chosen, edge = CommentFilter(request.GET, Comment.objects), page_edge(request)
     _offer_choices(chosen.form)
-    comments = chosen.qs if chosen.is_valid() else COMMENTS.none()
+    page = newest_page(request, next_to(_passing(chosen), edge, True, ROWS_ON_A_PAGE + 1))
     context = {
-        **newest_page(request, comments),
+        **page,
         "form": chosen.form,
         "filtered": set(chosen.form.changed_data),
-        "count": comments.values("pk")[: MOST_COMMENTS + 1].count(),
+        # Counting more than a page takes longer than showing it, so the page asks afterwards.
+        "count": None if edge or page["older"] else len(page["rows"]),
         "most": MOST_COMMENTS,
         "formats": FORMATS,
         "team": Team.current(),
     }
     context["has_more_filters"] = bool(context["filtered"] - {"q", "state", "kind"})
     return render(request, "comments/index.html", context)
+
+
+@page_for(REVIEWERS)
+def count(request: HttpRequest) -> HttpResponse:
+    counted = _passing(CommentFilter(request.GET, Comment.objects))[: MOST_COMMENTS + 1].count()
+    return render(request, "comments/_count.html", {"count": counted, "most": MOST_COMMENTS})
 
 
 @page_for(LEADS)
@@ -91,6 +100,10 @@ def take(request: HttpRequest, pk: int) -> HttpResponse:
         lease_one(moderator, pk)
         return redirect(f"{reverse('review')}#{pk}")
     return redirect("comment", pk)
+
+
+def _passing(chosen: CommentFilter) -> QuerySet[Comment]:
+    return chosen.qs if chosen.is_valid() else Comment.objects.none()
 
 
 def _offer_choices(form: forms.Form) -> None:

@@ -5,7 +5,7 @@ from rest_framework.views import APIView
 
 from moderation.accounts.access import api_for
 from moderation.accounts.models import LEADS
-from moderation.dashboard import statistics
+from moderation.dashboard.statistics import statistics
 
 
 class Statistics(APIView):
@@ -15,11 +15,4 @@ class Statistics(APIView):
 
     @extend_schema(responses=dict)
     def get(self, request: Request) -> Response:
-        return Response(
-            {
-                "by_day": statistics.by_day(),
-                "by_version": statistics.by_version(),
-                "random_sample": statistics.random_sample(),
-                "sway": statistics.sway(),
-            }
-        )
+        return Response(statistics())

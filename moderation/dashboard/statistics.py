@@ -1,42 +1,60 @@
 """The dashboard's figures, by day, by model version and by how a comment was served."""
 
-from collections import Counter
-from datetime import date, datetime, time, timedelta
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import date
 from typing import Any
 
-from django.db.models import Avg, Case, Count, F, Q, QuerySet, Sum, When
+from django.db.models import Exists, F, OuterRef, Sum
 from django.db.models.functions import TruncDate
 from django.utils import timezone
 
-from moderation.comments.models import Comment
-from moderation.queue.leasing import LEASE
-from moderation.queue.models import WAITING, QueueEntry
-from moderation.reviews.models import Origin, Review
+from moderation.dashboard.models import Tally
+from moderation.dashboard.tallies import DAY, all_tallies, start_of
+from moderation.learning.models import ModelVersion
+from moderation.queue.models import UNSCORED, WAITING, QueueEntry
 from moderation.uploads.models import Upload
 
 DAYS = 30
 VERSIONS = 20
-# An edit or a second review would count its comment twice.
-_FIRST = Q(supersedes=None, checks=None, origin=Origin.REVIEW)
-_ASSISTED = _FIRST & Q(unassisted=False, model_f1__isnull=False)
 
 Figures = dict[str, Any]
 
 
-def by_day() -> list[Figures]:
-    today = timezone.localdate()
-    days = [today - timedelta(days=back) for back in range(DAYS)]
-    since = timezone.make_aware(datetime.combine(days[-1], time()))
-    reviews = _grouped(Review.objects.filter(created_at__gte=since), TruncDate("created_at"))
-    uploads = Upload.objects.filter(created_at__gte=since).values_list(TruncDate("created_at"))
-    posted = Comment.objects.filter(upload=None, received_at__gte=since)
-    added = Counter[date](
-        dict(uploads.annotate(new=Sum(F("imported") - F("matched") - F("erased"))))
-    )
-    added.update(dict(posted.values_list(TruncDate("received_at")).annotate(Count("pk"))))
+def statistics() -> Figures:
+    tallies, waiting = all_tallies(), _waiting_by_version()
+    backlog = sum(waiting.values()) + QueueEntry.objects.filter(UNSCORED, review=None).count()
+    rows = [row for tally in tallies for row in tally.reviews]
+    sums = _summed(rows)
+    return {
+        "by_day": _by_day(tallies[-DAYS:], backlog),
+        "by_version": _by_version(rows, waiting),
+        "random_sample": {
+            "reviews": sums["drawn"],
+            "f1": _ratio(sums, "drawn_sum", "drawn"),
+            "toxic": sums["sampled_toxic"],
+            "missed": sums["sampled_missed"],
+        },
+        "sway": _sway(sums),
+    }
+
+
+def _waiting_by_version() -> dict[int, int]:
+    # A count for each version is twice as quick as one that groups them.
+    entries = QueueEntry.objects.filter(WAITING)
+    in_use = ModelVersion.objects.filter(Exists(entries.filter(scored_by=OuterRef("pk"))))
+    return {pk: entries.filter(scored_by=pk).count() for (pk,) in in_use.values_list("pk")}
+
+
+def _by_day(tallies: Sequence[Tally], backlog: int) -> list[Figures]:
+    days = [timezone.localdate() - back * DAY for back in range(DAYS)]
+    reviews = {tally.day: _of_reviews(tally.reviews) for tally in tallies if tally.reviews}
+    uploads = Upload.objects.filter(created_at__gte=start_of(days[-1]))
+    new = Sum(F("imported") - F("matched") - F("erased"))
+    added = Counter[date](dict(uploads.values_list(TruncDate("created_at")).annotate(new=new)))
+    added.update({tally.day: tally.posted for tally in tallies})
 
     # Each day's closing backlog, by undoing the days after it.
-    backlog = QueueEntry.objects.filter(review=None).count()
     rows = []
     for day in days:
         figures = reviews.get(day, {"reviews": 0})
@@ -48,56 +66,42 @@ def by_day() -> list[Figures]:
     return rows[::-1]
 
 
-def by_version() -> list[Figures]:
-    reviews = _grouped(Review.objects.filter(prediction__isnull=False), "prediction__model")
-    waiting = QueueEntry.objects.filter(WAITING).values_list("scored_by").annotate(Count("pk"))
-    backlog: dict[int, int] = dict(waiting)
+def _by_version(rows: Iterable[Figures], backlog: Mapping[int, int]) -> list[Figures]:
+    own = defaultdict(list)
+    for row in rows:
+        own[row["version"]].append(row)
     return [
-        {**reviews.get(pk, {}), "label": f"Version {pk}", "backlog": backlog.get(pk, 0)}
-        for pk in sorted({*reviews, *backlog})[-VERSIONS:]
+        (_of_reviews(own[pk]) if pk in own else {})
+        | {"label": f"Version {pk}", "backlog": backlog.get(pk, 0)}
+        for pk in sorted({*own, *backlog} - {None})[-VERSIONS:]
     ]
 
 
-def random_sample() -> Figures:
-    marked = ~Q(spans=[])
-    return _scored_first_reviews().filter(sampled=True).aggregate(
-        reviews=Count("pk"),
-        f1=Avg("model_f1"),
-        toxic=Count("pk", filter=marked),
-        missed=Count("pk", filter=marked & Q(prediction__spans=[])),
-    )  # fmt: skip
-
-
-def sway() -> Figures:
+def _sway(sums: Counter[str]) -> Figures:
     """How well reviews match the model when its highlights are shown, and when they are hidden."""
-    hidden = Q(unassisted=True)
-    # A review without a lease was never served, so it belongs to neither side.
-    figures = _scored_first_reviews().filter(seconds__isnull=False).aggregate(
-        reviews=Count("pk", filter=hidden),
-        hidden=Avg("model_f1", filter=hidden),
-        shown=Avg("model_f1", filter=~hidden),
-    )  # fmt: skip
-    is_known = None not in figures.values()
-    return figures | {"difference": figures["shown"] - figures["hidden"] if is_known else None}
+    hidden, shown = (_ratio(sums, f"{name}_sum", name) for name in ("hidden", "shown"))
+    difference = None if hidden is None or shown is None else shown - hidden
+    return {"reviews": sums["hidden"], "hidden": hidden, "shown": shown, "difference": difference}
 
 
-def _scored_first_reviews() -> QuerySet[Review]:
-    return Review.objects.filter(_FIRST, model_f1__isnull=False)
-
-
-def _grouped(reviews: QuerySet[Review], by: Any) -> dict[Any, Figures]:
-    figures = {
-        "reviews": Count("pk", filter=_FIRST),
-        "decided": Count("pk", filter=Q(supersedes=None, checks=None)),
-        "unchanged": _share(Q(model_f1=1), among=_ASSISTED),
-        "f1": Avg("model_f1", filter=_ASSISTED),
-        # A comment left open over lunch says nothing about reviewing.
-        "review_seconds": Avg("seconds", filter=Q(seconds__lte=LEASE.total_seconds())),
-        "agreement": _share(Q(agrees=True), among=Q(agrees__isnull=False, supersedes=None)),
+def _of_reviews(rows: Iterable[Figures]) -> Figures:
+    sums = _summed(rows)
+    return {
+        "reviews": sums["reviews"],
+        "decided": sums["decided"],
+        "unchanged": _ratio(sums, "unchanged", "assisted"),
+        "f1": _ratio(sums, "assisted_sum", "assisted"),
+        "review_seconds": _ratio(sums, "timed_sum", "timed"),
+        "agreement": _ratio(sums, "agreed", "checked"),
     }
-    rows = reviews.values_list(by).annotate(**figures)
-    return {key: dict(zip(figures, values, strict=True)) for key, *values in rows}
 
 
-def _share(which: Q, among: Q) -> Avg:
-    return Avg(Case(When(which, then=1.0), default=0.0), filter=among)
+def _summed(rows: Iterable[Figures]) -> Counter[str]:
+    sums = Counter[str]()
+    for row in rows:
+        sums.update(row | {"version": 0})
+    return sums
+
+
+def _ratio(sums: Counter[str], part: str, whole: str) -> float | None:
+    return sums[part] / sums[whole] if sums[whole] else None

@@ -3,7 +3,7 @@ from django.shortcuts import render
 
 from moderation.accounts.access import page_for
 from moderation.accounts.models import LEADS
-from moderation.dashboard import statistics
+from moderation.dashboard.statistics import DAYS, VERSIONS, Figures, statistics
 from moderation.learning.models import Run
 
 Points = list[tuple[str, float | None]]
@@ -18,13 +18,14 @@ CHARTS = (
 
 @page_for(LEADS)
 def dashboard(request: HttpRequest) -> HttpResponse:
-    runs = Run.objects.filter(state=Run.State.PROMOTED).order_by("-pk")[: statistics.VERSIONS]
+    runs = Run.objects.filter(state=Run.State.PROMOTED).order_by("-pk")[:VERSIONS]
     sizes = runs.values_list("result__trained_on", "result__candidate__f1")
-    days, versions = statistics.by_day(), statistics.by_version()
+    figures = statistics()
+    days, versions = figures["by_day"], figures["by_version"]
     curve = [(f"{size:,} reviews", f1) for size, f1 in list(sizes)[::-1]]
     context = {
         "sections": {
-            f"The last {statistics.DAYS} days": [
+            f"The last {DAYS} days": [
                 *_charts(days),
                 ("Reviews", _points(days, "reviews"), ",.0f"),
             ],
@@ -33,15 +34,15 @@ def dashboard(request: HttpRequest) -> HttpResponse:
                 ("Held-out F1 by training size", curve, ".0%"),
             ],
         },
-        "sample": statistics.random_sample(),
-        "sway": statistics.sway(),
+        "sample": figures["random_sample"],
+        "sway": figures["sway"],
     }
     return render(request, "dashboard/index.html", context)
 
 
-def _charts(rows: list[statistics.Figures]) -> list[tuple[str, Points, str]]:
+def _charts(rows: list[Figures]) -> list[tuple[str, Points, str]]:
     return [(title, _points(rows, name), style) for name, title, style in CHARTS]
 
 
-def _points(rows: list[statistics.Figures], name: str) -> Points:
+def _points(rows: list[Figures], name: str) -> Points:
     return [(row["label"], row.get(name)) for row in rows]

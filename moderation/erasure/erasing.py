@@ -1,5 +1,6 @@
 """Delete comments with their predictions and reviews, and every other copy of their text."""
 
+from collections.abc import Sequence
 from datetime import timedelta
 
 from django.conf import settings
@@ -9,13 +10,13 @@ from django.utils import timezone
 
 from moderation.accounts.models import User
 from moderation.audit.models import Action, Event, record
+from moderation.bulk import CHUNK_COMMENTS, in_chunks
+from moderation.comments.filters import written_by
 from moderation.comments.models import Comment
 from moderation.comments.search import forget_deleted
 from moderation.erasure.models import Erased, digest_of
 from moderation.errors import Conflict, Refusal
-from moderation.queue.keys import key_of
 from moderation.queue.models import UNSCORED, QueueEntry
-from moderation.reviews.wholesale import CHUNK_COMMENTS
 from moderation.uploads.models import Upload
 from moderation.uploads.progress import count_newly_scored
 
@@ -36,7 +37,7 @@ def erase_author(admin: User, author: str, source_id: int | None = None) -> int:
     if not author:
         raise Refusal("Name the author.")
     _check_no_file_is_being_read()
-    theirs = Comment.objects.filter(entry__author_key=key_of(author), author=author)
+    theirs = Comment.objects.filter(written_by(author))
     count = _erase(theirs.filter(source=source_id) if source_id else theirs)
     record(admin, Action.ERASED, comments=count)
     return count
@@ -62,8 +63,7 @@ def _check_no_file_is_being_read() -> None:
 
 def _erase(comments: QuerySet[Comment]) -> int:
     ids = list(comments.values_list("pk", flat=True))
-    for first in range(0, len(ids), CHUNK_COMMENTS):
-        chunk = ids[first : first + CHUNK_COMMENTS]
+    for chunk in in_chunks(ids):
         texts = Comment.objects.filter(pk__in=chunk).values_list("text", "author", "outside_id")
         digests = [Erased(digest_of(*each)) for each in texts]
         Erased.objects.bulk_create(digests, ignore_conflicts=True)
@@ -76,7 +76,7 @@ def _erase(comments: QuerySet[Comment]) -> int:
     return len(ids)
 
 
-def _delete(ids: list[int]) -> None:
+def _delete(ids: Sequence[int]) -> None:
     comments = Comment.objects.filter(pk__in=ids)
     holders = {*comments.values_list("upload"), *comments.values_list("match__upload")}
     _drop_files(Upload.objects.filter(pk__in=[pk for (pk,) in holders if pk]))

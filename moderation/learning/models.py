@@ -42,6 +42,7 @@ class Run(models.Model):
         MANUAL = "manual"
         SCHEDULE = "schedule"
         REVIEWS = "reviews", "New reviews"
+        REPEAT = "repeat", "Second try"
 
     class State(models.TextChoices):
         QUEUED = "queued"
@@ -66,6 +67,7 @@ class Run(models.Model):
     trigger = models.CharField(max_length=16, choices=Trigger, default=Trigger.MANUAL)
     started_by = models.ForeignKey("moderation.User", models.PROTECT, null=True)
     state = models.CharField(max_length=20, choices=State, default=State.QUEUED)
+    to_repeat = models.BooleanField(default=False, help_text="What failed it may have passed.")
     progress = models.FloatField(default=0)
     message = models.TextField(blank=True, help_text="What it is doing, or how it ended.")
     log = models.JSONField(default=list)

@@ -95,9 +95,20 @@ def fail_run(run_id: int, message: str) -> None:
     _finish(_running(run_id), Run.State.FAILED, message)
 
 
+def interrupt_run(run_id: int, cause: str) -> None:
+    _interrupt(_running(run_id), cause)
+
+
 def fail_silent_runs() -> None:
     silent = Run.objects.filter(state=Run.State.RUNNING, heartbeat_at__lt=timezone.now() - SILENCE)
-    _finish(silent, Run.State.FAILED, f"The training worker stopped. {UNCHANGED}")
+    _interrupt(silent, "The training worker stopped.")
+
+
+def _interrupt(runs: QuerySet[Run], cause: str) -> None:
+    """Only once, or a run that always exhausts the memory would never stop being tried."""
+    message = f"{cause} {UNCHANGED}"
+    _finish(runs.filter(trigger=Run.Trigger.REPEAT), Run.State.FAILED, message)
+    _finish(runs, Run.State.FAILED, f"{message} It is tried once more.", to_repeat=True)
 
 
 def _running(run_id: int) -> QuerySet[Run]:

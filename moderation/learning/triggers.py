@@ -14,10 +14,15 @@ from moderation.learning.policy import Policy
 from moderation.learning.runs import start_run
 from moderation.reviews.gold import gold_reviews, last_review_id, split_gold
 
+# For the machine to recover, or an admin to step in.
+PAUSE_BEFORE_REPEAT = timedelta(seconds=20)
+
 
 def start_due_run() -> None:
     if Run.objects.filter(UNFINISHED).exists():
         return
+    if (last := Run.objects.order_by("pk").last()) and last.to_repeat:
+        return _repeat(last)
     policy = Policy.current()
     # Self-training retrains too, so it goes first and counts as both.
     for kind, counted in (
@@ -31,6 +36,13 @@ def start_due_run() -> None:
                 with suppress(Conflict):  # Someone pressed the button just now.
                     start_run(kind=kind, trigger=trigger)
                 return
+
+
+def _repeat(run: Run) -> None:
+    if run.finished_at and timezone.now() - run.finished_at >= PAUSE_BEFORE_REPEAT:
+        same = {name: getattr(run, name) for name in ("kind", "encoder", "pretrain", "seed")}
+        with suppress(Conflict):
+            start_run(trigger=Run.Trigger.REPEAT, **same)
 
 
 def _trigger(policy: Policy, kind: Run.Kind, last: Run | None) -> Run.Trigger | None:

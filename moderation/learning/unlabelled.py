@@ -6,11 +6,11 @@ from itertools import islice
 
 from django.db.models import Q
 
+from moderation.bulk import in_chunks
 from moderation.comments.models import Comment
 from moderation.queue.models import WAITING, QueueEntry
 from moderation.reviews.held_out import is_held_out, plain_text
 
-CHUNK_COMMENTS = 500
 # One enormous comment must not make a run take hours.
 LONGEST_COMMENT = 2_000
 
@@ -33,8 +33,7 @@ def _shuffled(which: Q, taken: set[str], chooser: random.Random) -> Iterator[str
     entries = QueueEntry.objects.filter(which, characters__lte=LONGEST_COMMENT)
     ids = list(entries.order_by("pk").values_list("pk", flat=True))
     chooser.shuffle(ids)
-    for first in range(0, len(ids), CHUNK_COMMENTS):
-        chunk = ids[first : first + CHUNK_COMMENTS]
+    for chunk in in_chunks(ids):
         texts = dict(Comment.objects.filter(pk__in=chunk).values_list("pk", "text"))
         for text in filter(None, map(texts.get, chunk)):
             if not is_held_out(text) and (plain := plain_text(text)) not in taken:

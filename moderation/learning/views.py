@@ -6,8 +6,7 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from moderation.accounts.access import caller, is_htmx, page_for
 from moderation.accounts.models import ADMINS
-from moderation.audit.models import Action
-from moderation.audit.recording import record_change
+from moderation.audit.settings_page import settings_page
 from moderation.comments.models import Comment
 from moderation.errors import refusal_as_message
 from moderation.learning.forms import PolicyForm, RunForm
@@ -20,6 +19,7 @@ from moderation.reviews.gold import count_gold_texts
 from moderation.scoring.health import scoring_problem
 
 LISTED = 20
+MOST_COUNTED = 10_000
 
 
 @page_for(ADMINS)
@@ -29,7 +29,8 @@ def index(request: HttpRequest) -> HttpResponse:
         "runs": Run.objects.exclude(UNFINISHED).order_by("-pk")[:LISTED],
         "versions": ModelVersion.objects.filter(pruned=False).order_by("-live", "-pk"),
         "needs_approval": Policy.current().needs_approval,
-        "gold_texts": count_gold_texts(),
+        "gold_texts": count_gold_texts(MOST_COUNTED),
+        "most_counted": MOST_COUNTED,
         "fewest_texts": FEWEST_TEXTS,
         "scoring_problem": scoring_problem(),
     }
@@ -89,9 +90,4 @@ def rollback(request: HttpRequest, pk: int) -> HttpResponse:
 @page_for(ADMINS)
 def policy(request: HttpRequest) -> HttpResponse:
     form = PolicyForm(request.POST or None, instance=Policy.current())
-    if form.is_valid():
-        changed = ", ".join(form.changed_data)
-        record_change(request.user, Action.CHANGED_SETTINGS, form.save(), changed)
-        messages.success(request, "Saved.")
-        return redirect("policy")
-    return render(request, "learning/policy.html", {"form": form})
+    return settings_page(request, form, "learning/policy.html")

@@ -1,11 +1,9 @@
 """Which workers run, and how much work waits."""
 
-from django.utils import timezone
-
 from moderation.learning.models import UNFINISHED, Run
 from moderation.nudges import Work
 from moderation.queue.models import ESCALATED, LIKELY_THREAT, UNSCORED, WAITING, QueueEntry
-from moderation.scoring.health import SILENCE
+from moderation.scoring.health import SCHEDULER, heard_lately
 from moderation.scoring.models import Heartbeat
 from moderation.uploads.models import Upload
 from moderation.webhooks.models import Delivery
@@ -13,8 +11,9 @@ from moderation.webhooks.models import Delivery
 
 def workers() -> dict[str, list[Heartbeat]]:
     """Those heard from lately, by queue."""
-    recent = list(Heartbeat.objects.filter(seen_at__gt=timezone.now() - SILENCE).order_by("pk"))
-    return {work.value: [each for each in recent if each.queue == work] for work in Work}
+    recent = list(heard_lately().order_by("pk"))
+    names = [*(work.value for work in Work), SCHEDULER]
+    return {name: [each for each in recent if each.queue == name] for name in names}
 
 
 def backlog() -> dict[str, int]:

@@ -7,7 +7,7 @@ from rest_framework.views import APIView
 from moderation.accounts.access import api_for, caller
 from moderation.accounts.models import LEADS, REVIEWERS
 from moderation.api.inputs import IdField, valid
-from moderation.comments.serializers import CommentSerializer
+from moderation.comments.serializers import CommentSerializer, comment_json
 from moderation.queue.alerts import urgent
 from moderation.queue.choosing import Scope
 from moderation.queue.deferring import escalate, skip
@@ -42,7 +42,7 @@ class Next(APIView):
         comment = lease_next(caller(request), options.pop("ahead"), Scope(**options))
         if comment is None:
             return Response(status=status.HTTP_204_NO_CONTENT)
-        return Response(CommentSerializer(comment, context={"request": request}).data)
+        return Response(comment_json(comment, caller(request)))
 
 
 class SkipComment(APIView):

@@ -1,7 +1,7 @@
 """Which comment a moderator gets next."""
 
 import random
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
@@ -58,37 +58,39 @@ def choose_next(moderator: User, scope: Scope, policy: Policy, now: datetime) ->
     skipped = Skip.objects.filter(moderator=moderator, until__gt=now).values("comment")
     entries = QueueEntry.objects.filter(suits(moderator, scope), not_leased(now))
     free = entries.exclude(pk__in=skipped).select_for_update(skip_locked=True)
-    for choose in _choices(moderator, scope, policy, now):
-        if entry := choose(free):
-            entry.sampled = choose is _at_random
+    for entry, is_sampled in _choices(free, moderator, scope, policy, now):
+        if entry:
+            entry.sampled = is_sampled
             return entry
     return None
 
 
 def _choices(
-    moderator: User, scope: Scope, policy: Policy, now: datetime
-) -> Iterator[Callable[[Entries], QueueEntry | None]]:
-    def second_review(free: Entries) -> QueueEntry | None:
-        own = Review.objects.filter(comment=OuterRef("pk"), moderator=moderator)
-        pending = free.filter(~Exists(own), second_review_since__gt=now - SECOND_REVIEW_WAIT)
-        return pending.order_by("second_review_since").first()
-
+    free: Entries, moderator: User, scope: Scope, policy: Policy, now: datetime
+) -> Iterator[tuple[QueueEntry | None, bool]]:
+    """Best first, each with whether it was drawn at random."""
     turn = moderator.leases
     if moderator.is_lead:
-        yield lambda free: free.filter(ESCALATED).order_by("escalated_at").first()
-        yield lambda free: free.filter(LIKELY_THREAT).order_by("threat_since", "pk").first()
+        yield free.filter(ESCALATED).order_by("escalated_at").first(), False
+        yield free.filter(LIKELY_THREAT).order_by("threat_since", "pk").first(), False
     if is_due(turn, policy.random_percent):
-        yield _at_random
+        yield _at_random(free), True
     # Twice the share, so that second reviews keep up without ever crowding out first ones.
     if is_due(turn, min(2 * policy.second_review_percent, 50)):
-        yield second_review
+        yield _second_review(free, moderator, now), False
     if is_due(turn, AUDIT_PERCENT):
-        yield lambda free: free.filter(AWAITS_AUDIT).order_by("pk").first()
+        yield free.filter(AWAITS_AUDIT).order_by("pk").first(), False
     # Waiting counts on every other turn: no comment waits for ever, and yet an old backlog
     # never stands in the way of fresh abuse.
     by_age_too = turn % 2 == 0 and not scope.upload
-    yield lambda free: _in_order(free.filter(WAITING), policy.queue_order, by_age_too)
-    yield second_review
+    yield _in_order(free.filter(WAITING), policy.queue_order, by_age_too), False
+    yield _second_review(free, moderator, now), False
+
+
+def _second_review(free: Entries, moderator: User, now: datetime) -> QueueEntry | None:
+    own = Review.objects.filter(comment=OuterRef("pk"), moderator=moderator)
+    pending = free.filter(~Exists(own), second_review_since__gt=now - SECOND_REVIEW_WAIT)
+    return pending.order_by("second_review_since").first()
 
 
 def _in_order(waiting: Entries, order: str, by_age_too: bool) -> QueueEntry | None:

@@ -112,7 +112,7 @@ class QueueEntry(models.Model):
     @property
     def state(self) -> str:
         decision = self.review.decision if self.review else None
-        return state_of(self.priority is not None, bool(self.escalated_at), self.disputed, decision)
+        return state_of(bool(self.prediction_id), bool(self.escalated_at), self.disputed, decision)
 
     def is_blind_for(self, user_id: int) -> bool:
         """Whoever holds a decided comment is reviewing it a second time, and must not peek."""

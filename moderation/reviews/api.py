@@ -10,7 +10,7 @@ from moderation.accounts.models import LEADS, REVIEWERS
 from moderation.api.inputs import valid
 from moderation.queue.models import QueueEntry
 from moderation.reviews.reopening import reopen, undo
-from moderation.reviews.serializers import ReviewInput, ReviewSerializer
+from moderation.reviews.serializers import ReviewInput, ReviewSerializer, review_json
 from moderation.reviews.submitting import submit_review
 
 
@@ -22,7 +22,7 @@ class Reviews(APIView):
     @extend_schema(request=ReviewInput, responses={201: ReviewSerializer})
     def post(self, request: Request) -> Response:
         review = submit_review(caller(request), **valid(ReviewInput, request.data))
-        return Response(ReviewSerializer(review).data, status.HTTP_201_CREATED)
+        return Response(review_json(review), status.HTTP_201_CREATED)
 
 
 class Undo(APIView):

@@ -15,7 +15,7 @@ from moderation.errors import refusal_as_message
 from moderation.queue.models import QueueEntry
 from moderation.reviews.models import Review
 from moderation.reviews.second_opinions import disputes, second_review_of
-from moderation.reviews.serializers import ReviewSerializer
+from moderation.reviews.serializers import review_json
 from moderation.reviews.submitting import submit_review
 from spans_model.spans import from_dicts
 
@@ -54,7 +54,7 @@ class Disputes(APIView):
             {
                 "comment": entry.pk,
                 "text": entry.comment.text,
-                "reviews": [ReviewSerializer(review).data for review in reviews],
+                "reviews": [review_json(review) for review in reviews if review],
             }
             for entry, reviews in _oldest()
         ]

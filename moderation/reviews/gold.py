@@ -31,8 +31,8 @@ def last_review_id() -> int:
     return Review.objects.aggregate(last=Max("pk"))["last"] or 0
 
 
-def count_gold_texts() -> int:
-    return gold_reviews().values("comment__text").distinct().count()
+def count_gold_texts(most: int) -> int:
+    return gold_reviews().values("comment__text").distinct()[:most].count()
 
 
 def labelled(reviews: QuerySet[Review]) -> Iterator[Labelled]:

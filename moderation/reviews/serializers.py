@@ -20,6 +20,10 @@ class ReviewSerializer(serializers.ModelSerializer):
         ]  # fmt: skip
 
 
+# Building a serializer's fields takes longer than the rest of a review's reply.
+review_json = ReviewSerializer().to_representation
+
+
 class SpanInput(serializers.Serializer):
     start = serializers.IntegerField()
     end = serializers.IntegerField()

@@ -7,13 +7,12 @@ from django.db.models import OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
 from moderation.accounts.models import User
+from moderation.bulk import in_chunks
 from moderation.queue.models import ESCALATED, SCORED, QueueEntry, not_leased
 from moderation.reviews.models import Origin, Review
 from moderation.webhooks.models import Topic
 from moderation.webhooks.publishing import publish
 
-# One transaction's worth. On SQLite it holds up every review.
-CHUNK_COMMENTS = 200
 MOST_COPIES = 1_000
 
 
@@ -50,8 +49,7 @@ def decide_in_bulk(lead: User, comment_ids: Sequence[int], decision: str, reason
         )
         for pk in comment_ids
     ]
-    starts = range(0, len(reviews), CHUNK_COMMENTS)
-    return sum(decide_free(reviews[at : at + CHUNK_COMMENTS]) for at in starts)
+    return sum(map(decide_free, in_chunks(reviews)))
 
 
 def copies_of(entry: QueueEntry) -> QuerySet[QueueEntry]:

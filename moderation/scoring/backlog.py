@@ -1,17 +1,19 @@
 """What scoring workers take from the database, and what they put back."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from itertools import accumulate
 from typing import Any
 
+import msgspec
 from django.db import transaction
 from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery, Value
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
+from moderation.bulk import insert_rows
 from moderation.comments.models import Comment, Prediction
 from moderation.learning.models import ModelVersion
 from moderation.learning.registry import live_version_id
@@ -112,33 +114,44 @@ def store_predictions(
     locked = entries.select_for_update().filter(UNSCORED | replaceable).order_by("pk")
     old = list(locked.values_list("pk", "prediction_id", "scored_by"))
     old_predictions = {pk: prediction for pk, prediction, _ in old}
-    entries.update(attempts=0, claimed_until=None)
+    if len(old) < len(batch):
+        entries.update(attempts=0, claimed_until=None)
 
-    stored = Prediction.objects.bulk_create(
-        Prediction(comment_id=comment.id, model_id=version_id, **prediction.as_dict())
-        for comment, prediction in zip(batch, predictions, strict=True)
-        if comment.id in old_predictions
-    )
-    _make_current(stored, version_id)
+    pairs = zip(batch, predictions, strict=True)
+    new = {comment.id: found for comment, found in pairs if comment.id in old_predictions}
+    _insert(new, version_id)
+    _make_current(new, version_id)
     if replaced := [pk for pk in old_predictions.values() if pk]:
         Prediction.objects.filter(pk__in=replaced, shown=False).only("pk").delete()
 
     firsts = {
-        each.comment_id: {"model": version_id, "score": each.score, "spans": each.spans}
-        | {"readable": each.readable}
-        for each in stored
-        if old_predictions[each.comment_id] is None
+        pk: {"model": version_id, "score": each.score, "readable": each.readable}
+        | {"spans": [span.as_dict() for span in each.spans]}
+        for pk, each in new.items()
+        if old_predictions[pk] is None
     }
     count_newly_scored([pk for pk, _, scored_by in old if scored_by is None])
     publish(Topic.SCORED, firsts)
 
 
-def _make_current(predictions: Sequence[Prediction], version_id: int) -> None:
+def _insert(predictions: Mapping[int, TaggerPrediction], version_id: int) -> None:
+    def as_json(value: object) -> str:
+        return msgspec.json.encode(value).decode()
+
+    names = ("comment_id", "score", "readable", "spans", "suggestions", "kinds")
+    rows = [
+        (pk, each.score, each.readable, *map(as_json, (each.spans, each.suggestions, each.kinds)))
+        for pk, each in predictions.items()
+    ]
+    insert_rows(Prediction, names, rows, model_id=version_id)
+
+
+def _make_current(predictions: Mapping[int, TaggerPrediction], version_id: int) -> None:
     alike = defaultdict(list)
-    for each in predictions:
-        kinds = [span["kind"] for span in each.spans]
+    for pk, each in predictions.items():
+        kinds = [span.kind for span in each.spans]
         is_threat = "threat" in kinds and each.score >= LIKELY_THREAT_SCORE
-        alike[kind_bits(kinds), is_threat].append(each.comment_id)
+        alike[kind_bits(kinds), is_threat].append(pk)
     newest = Prediction.objects.filter(comment=OuterRef("pk")).order_by("-pk")
     for (bits, is_threat), ids in alike.items():
         QueueEntry.objects.filter(pk__in=ids).update(
@@ -147,4 +160,6 @@ def _make_current(predictions: Sequence[Prediction], version_id: int) -> None:
             kinds=bits,
             threat_since=Coalesce("threat_since", Value(timezone.now())) if is_threat else None,
             scored_by=version_id,
+            attempts=0,
+            claimed_until=None,
         )

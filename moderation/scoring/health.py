@@ -2,14 +2,14 @@
 
 from datetime import timedelta
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from moderation.nudges import Work
 from moderation.scoring.models import Heartbeat
 
 SILENCE = timedelta(seconds=60)
-LONGEST_DOWNLOAD = timedelta(minutes=15)
+SCHEDULER = "scheduler"
 LOADING = "The model is loading. The first time, this includes a download."
 NO_WORKER = "No scoring worker is running. Start one with `toxmark serve`."
 
@@ -29,16 +29,15 @@ def report(worker: str, problem: str = "", queue: str = Work.SCORING, device: st
 
 def sign_off(worker: str) -> None:
     """Along with any that were killed long ago."""
-    long_gone = Q(seen_at__lt=timezone.now() - LONGEST_DOWNLOAD)
-    Heartbeat.objects.filter(
-        Q(worker=worker) | Q(worker__startswith=f"{worker}:") | long_gone
-    ).delete()
+    long_gone = Q(seen_at__lt=timezone.now() - SILENCE)
+    Heartbeat.objects.filter(Q(worker__startswith=f"{worker}:") | long_gone).delete()
+
+
+def heard_lately() -> QuerySet[Heartbeat]:
+    return Heartbeat.objects.filter(seen_at__gt=timezone.now() - SILENCE)
 
 
 def scoring_problem() -> str:
     """Why nothing is being scored, or "" if a worker is ready."""
-    now = timezone.now()
-    is_loading = Q(problem=LOADING, seen_at__gt=now - LONGEST_DOWNLOAD)
-    recent = Heartbeat.objects.filter(Q(seen_at__gt=now - SILENCE) | is_loading)
-    problems = recent.filter(queue=Work.SCORING).values_list("problem", flat=True)
+    problems = heard_lately().filter(queue=Work.SCORING).values_list("problem", flat=True)
     return min(problems, key=lambda problem: (bool(problem), problem == LOADING), default=NO_WORKER)

@@ -5,10 +5,11 @@ from typing import Any
 from django.db.models import Count, Q
 from django.utils import timezone
 
+from moderation.bulk import CHUNK_COMMENTS
 from moderation.queue.keys import key_of
 from moderation.queue.models import WAITING, QueueEntry, not_leased
 from moderation.reviews.models import Decision, Origin, Review
-from moderation.reviews.wholesale import CHUNK_COMMENTS, decide_free
+from moderation.reviews.wholesale import decide_free
 from moderation.team.models import Rule
 
 EXAMPLES = 5

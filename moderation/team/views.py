@@ -1,5 +1,4 @@
 from django import forms
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -8,6 +7,7 @@ from moderation.accounts.access import caller, page_for
 from moderation.accounts.models import LEADS
 from moderation.audit.models import Action
 from moderation.audit.recording import record_change
+from moderation.audit.settings_page import settings_page
 from moderation.nudges import Work, nudge
 from moderation.team.models import HIGHEST_RULE_SCORE, Rule, Team
 from moderation.team.rules import preview, record_of
@@ -30,12 +30,7 @@ class RuleForm(forms.ModelForm):
 @page_for(LEADS)
 def settings(request: HttpRequest) -> HttpResponse:
     form = TeamForm(request.POST or None, instance=Team.current())
-    if form.is_valid():
-        changed = ", ".join(form.changed_data)
-        record_change(request.user, Action.CHANGED_SETTINGS, form.save(), changed)
-        messages.success(request, "Saved.")
-        return redirect("team")
-    return render(request, "team/settings.html", {"form": form})
+    return settings_page(request, form, "team/settings.html")
 
 
 @page_for(LEADS)

@@ -2,11 +2,10 @@
 
 from django.db import transaction
 
+from moderation.bulk import CHUNK_COMMENTS
 from moderation.comments.models import Comment
 from moderation.queue.models import QueueEntry
 from moderation.uploads.models import Match, Upload
-
-CHUNK_COMMENTS = 200
 
 
 def remove_more() -> bool:

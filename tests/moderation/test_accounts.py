@@ -25,6 +25,7 @@ OPEN = {
 # Who may call each route with GET. N stands for an id.
 PAGES = {
     "/ review/ review/hand/ comments/ comments/N/ comments/N/take/ preferences/": REVIEWERS,
+    "comments/count/": REVIEWERS,
     "uploads/ uploads/sample/ uploads/N/ uploads/N/delete/ comments/bulk/ dashboard/": LEADS,
     "disputes/ disputes/N/N/ team/ rules/ rules/N/": LEADS,
     "people/ people/N/ people/N/link/ tokens/ tokens/N/revoke/ webhooks/ webhooks/N/": ADMINS,

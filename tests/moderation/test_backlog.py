@@ -92,3 +92,5 @@ def test_a_comment_that_crashes_scoring_goes_to_people_unscored_and_costs_no_oth
     assert (upload.state, upload.scored) == ("done", 3)
     served = [api("lead").post("/api/v1/queue/next/?ahead=1").json() for _ in range(3)]
     assert [each["text"] for each in served if each["prediction"] is None] == ["poison"]
+    [listed] = api("lead").get("/api/v1/comments/?state=unscored").json()["results"]
+    assert (listed["text"], listed["state"]) == ("poison", "unscored")

@@ -3,7 +3,7 @@ from collections import Counter
 
 import pytest
 
-from moderation.dashboard import statistics
+from moderation.dashboard.statistics import statistics
 from moderation.learning import unlabelled
 from moderation.models import QueueEntry, Review
 from moderation.queue.choosing import is_due
@@ -60,7 +60,7 @@ def test_the_page_hides_a_share_of_highlights_and_the_api_never_does(api, client
     assert "55%" not in second_card
     submit_review(person("moderator"), ids["worst"], [Span(0, 1)], "keep")
     submit_review(person("moderator"), ids["unsure"], [], "keep")
-    assert statistics.sway() == {"reviews": 1, "shown": 1, "hidden": 0, "difference": 1}
+    assert statistics()["sway"] == {"reviews": 1, "shown": 1, "hidden": 0, "difference": 1}
 
     for _ in range(2):
         assert api("lead").post("/api/v1/queue/next/?ahead=1").json()["prediction"]["spans"]
@@ -91,7 +91,7 @@ def test_a_second_review_is_blind_by_someone_else_and_leaves_the_first_standing(
     assert api("lead").post("/api/v1/reviews/", uninvited, "json").status_code == 409
     assert review_again(api, first, [{"start": 0, "end": 8}], "remove")["checks"] == first.pk
     assert list(gold_reviews()) == [first]
-    assert statistics.by_day()[-1]["agreement"] == 1
+    assert statistics()["by_day"][-1]["agreement"] == 1
 
 
 @pytest.mark.parametrize("side", ["first", "second"])
@@ -137,9 +137,9 @@ def test_the_dashboard_counts_each_comment_once(client, person, version):
     submit_review(person("moderator"), ids["worst"], [Span(0, 1)], "remove")
     submit_review(person("moderator"), ids["old"], [], "keep")
     submit_review(person("moderator"), ids["old"], [Span(0, 1)], "keep")
-    yesterday, today = statistics.by_day()[-2:]
+    yesterday, today = statistics()["by_day"][-2:]
     assert (today["reviews"], today["unchanged"], today["backlog"]) == (2, 0.5, 3)
     assert yesterday["backlog"] == 0
-    assert statistics.by_version()[0]["f1"] == 0.5
+    assert statistics()["by_version"][0]["f1"] == 0.5
     client.force_login(person("lead"))
     assert "Accepted unchanged <b>50%</b>" in client.get("/dashboard/").text

@@ -25,7 +25,7 @@ def test_next_and_submit(api, ids, django_assert_max_num_queries):
 
 @pytest.mark.parametrize(
     ("path", "most"),
-    [("comments/", 12), ("api/v1/comments/", 3), ("audit/", 3), ("dashboard/", 12)],
+    [("comments/", 13), ("api/v1/comments/", 6), ("audit/", 3), ("dashboard/", 12)],
 )
 def test_lists(client, person, ids, django_assert_max_num_queries, path, most):
     client.force_login(person("admin"))

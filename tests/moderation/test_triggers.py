@@ -74,3 +74,17 @@ def test_zero_means_never(review):
     set_policy(**dict.fromkeys(names, 0), self_train_every_hours=0, self_train_after_reviews=0)
     review(100)
     assert due(1_000) == []
+
+
+def test_an_interrupted_run_is_tried_once_more_after_a_pause(db):
+    def interrupt_and_wait():
+        runs.interrupt_run(runs.claim_run(), "The power failed.")
+        assert due() == []
+        Run.objects.update(finished_at=F("finished_at") - timedelta(minutes=1))
+
+    runs.start_run(kind="self_train", seed=7)
+    interrupt_and_wait()
+    assert due() == [("self_train", "repeat", "queued")]
+    interrupt_and_wait()
+    assert due() == []
+    assert list(Run.objects.values_list("state", "seed")) == [("failed", 7)] * 2
