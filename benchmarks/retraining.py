@@ -11,6 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from benchmarks.bench import NO_AUTOMATIC_RUNS
 from benchmarks.site import Site, wait_for
 from moderation.files.reader import read_rows
 from moderation.reviews.held_out import is_held_out
@@ -23,7 +24,6 @@ ORDERS: dict[str, dict[str, Any]] = {
     "risk": {"queue_order": "risk"},
     "uncertainty": {"queue_order": "uncertainty"},
 }
-NO_AUTOMATIC_RUNS = {"retrain_after_reviews": 0, "self_train_after_reviews": 0}
 
 
 def quality_on(site: Site, file: Path) -> dict[str, float]:

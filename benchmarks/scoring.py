@@ -1,98 +1,90 @@
-"""Upload to all rows scored, beside plain Detoxify on the same file, with the site's memory."""
+"""Texts to scores and spans through each interface, beside plain Detoxify."""
 
-import argparse
 import json
-import statistics
-import threading
 import time
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from statistics import median
 
+from benchmarks.bench import CODE_REVIEW, NEWS, Bench, each_of, report, seconds
 from benchmarks.site import Site, wait_for
-from moderation.files.reader import read_rows
 from spans_model import Tagger
 
 DETOXIFY = "unitary/toxic-bert"
+# It takes a hundred times as long as the rest, so it is timed on a part of each file.
+EVERY_NTH_BATCH = 6
+FEW = 20
 
 
-def detoxify_rate(texts: list[str], every: int) -> float:
+def measure(bench: Bench) -> None:
+    tagger = Tagger.load("fast")
+    with bench.site() as site:
+        for name, texts in (
+            (f"{FEW} news comments", bench.texts()[:FEW]),
+            ("News comments", bench.texts(NEWS)),
+            ("Code reviews", bench.texts(CODE_REVIEW)),
+        ):
+            report(f"{name}: Detoxify", baseline := _detoxify_rate(texts), "/s")
+            (file := site.data / "texts.jsonl").write_bytes(as_file(texts))
+            interfaces: dict[str, Callable[[], object]] = {
+                "Tagger.predict": partial(tagger.predict, texts),
+                "toxmark predict": partial(site.output_of, "predict", str(file), "--model", "fast"),
+                "POST predict/, 100 a call": partial(_predict_in_hundreds, site, texts),
+            }
+            for interface, work in interfaces.items():
+                report(f"{name}: {interface}", len(texts) / seconds(work, 3), "/s", baseline)
+            uploads = [_upload(site, texts) for _ in range(3)]
+            first, last = map(median, zip(*uploads, strict=True))
+            report(f"{name}: upload to all scored", len(texts) / last, "/s", baseline)
+            report(f"{name}: upload to the first highlight", first, "s")
+        report("All processes while scoring, summed PSS", _peak_memory(site, bench.texts()), "MB")
+
+
+def as_file(texts: list[str]) -> bytes:
+    """With a column of its own, or the site would know the file again and not score it."""
+    stamp = str(time.time_ns())
+    return "".join(f"{json.dumps({'text': text, 'stamp': stamp})}\n" for text in texts).encode()
+
+
+def _detoxify_rate(texts: list[str]) -> float:
     """Through transformers, in float32, in batches of 32 in file order. Loading is not timed."""
     import torch
     from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
     tokenizer = AutoTokenizer.from_pretrained(DETOXIFY)
     model = AutoModelForSequenceClassification.from_pretrained(DETOXIFY, dtype=torch.float32).eval()
-    batches = [texts[first : first + 32] for first in range(0, len(texts), 32 * every)]
-    started = time.perf_counter()
-    with torch.inference_mode():
-        for batch in batches:
-            model(**tokenizer(batch, padding=True, truncation=True, return_tensors="pt"))
-    return sum(map(len, batches)) / (time.perf_counter() - started)
+
+    @torch.inference_mode()
+    def score(batch: list[str]) -> None:
+        model(**tokenizer(batch, padding=True, truncation=True, return_tensors="pt"))
+
+    score(texts[:2])
+    batches = [texts[first : first + 32] for first in range(0, len(texts), 32 * EVERY_NTH_BATCH)]
+    return sum(map(len, batches)) / sum(each_of(score, batches))
 
 
-def time_upload(site: Site, content: bytes) -> tuple[float, float]:
+def _predict_in_hundreds(site: Site, texts: list[str]) -> None:
+    for first in range(0, len(texts), 100):
+        site.call("POST", "predict/", json={"texts": texts[first : first + 100]})
+
+
+def _upload(site: Site, texts: list[str]) -> tuple[float, float]:
     """Seconds to the first scored row, and to the last."""
-    started = time.perf_counter()
+    content, started = as_file(texts), time.perf_counter()
     path = f"uploads/{site.upload(content)}/"
     wait_for(lambda: site.call("GET", path)["scored"])
     first = time.perf_counter() - started
-    if (upload := site.ended(path, 3600))["state"] != "done":
+    if (upload := site.ended(path, 3600))["state"] != "done" or upload["matched"]:
         raise RuntimeError(upload)
     return first, time.perf_counter() - started
 
 
-def peak_memory_while_scoring(site: Site, content: bytes) -> float:
-    """Summed PSS in MB. Reading it takes CPU time, so it has an upload of its own."""
-    upload = threading.Thread(target=time_upload, args=(site, content))
-    upload.start()
-    peak = 0.0
-    while upload.is_alive():
-        peak = max(peak, site.memory_mb())
-        time.sleep(0.2)
+def _peak_memory(site: Site, texts: list[str]) -> float:
+    """Reading it takes CPU time, so it has an upload of its own."""
+    with ThreadPoolExecutor() as pool:
+        upload, peak = pool.submit(_upload, site, texts), 0.0
+        while not upload.done():
+            peak = max(peak, site.memory_mb())
+            time.sleep(0.2)
     return peak
-
-
-def measure_site(site: Site, content: bytes, texts: list[str]) -> dict[str, float]:
-    site.wait_until_healthy()
-    uploads = [time_upload(site, content) for _ in range(3)]
-    first, last = map(statistics.median, zip(*uploads, strict=True))
-    calls = []
-    for text in texts[:200]:
-        started = time.perf_counter()
-        site.call("POST", "predict/", json={"texts": [text]})
-        calls.append(time.perf_counter() - started)
-    return {
-        "upload_per_second": len(texts) / last,
-        "first_scored_seconds": first,
-        "predict_one_median_ms": 1000 * statistics.median(calls),
-        "peak_memory_mb": peak_memory_while_scoring(site, content),
-    }
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("file", type=Path)
-    parser.add_argument("--every", type=int, default=1, help="Time Detoxify on every Nth batch.")
-    arguments = parser.parse_args()
-    content = arguments.file.read_bytes()
-    texts = [row.text for row in read_rows(content)]
-
-    with TemporaryDirectory() as folder, Site(Path(folder)) as site:
-        figures = measure_site(site, content, texts)
-        started = time.perf_counter()
-        site.command("predict", str(arguments.file)).check_returncode()
-        figures["command_per_second"] = len(texts) / (time.perf_counter() - started)
-
-    tagger = Tagger.load()
-    started = time.perf_counter()
-    tagger.predict(texts)
-    figures["python_per_second"] = len(texts) / (time.perf_counter() - started)
-
-    figures["detoxify_per_second"] = baseline = detoxify_rate(texts, arguments.every)
-    for interface in ("upload", "command", "python"):
-        figures[f"{interface}_times_detoxify"] = figures[f"{interface}_per_second"] / baseline
-    print(json.dumps({name: round(value, 2) for name, value in figures.items()}, indent=2))
-
-
-if __name__ == "__main__":
-    main()

@@ -3,17 +3,19 @@
 import os
 import re
 import signal
+import socket
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
 import psutil
 import requests
 
-TOXMARK = Path(sys.executable).with_name("toxmark")
+TOXMARK = Path(os.environ.get("TEST_TOXMARK") or Path(sys.executable).with_name("toxmark"))
 T = TypeVar("T")
 
 
@@ -26,51 +28,85 @@ def wait_for(probe: Callable[[], T | None], seconds: float = 120, pause: float =
     return result
 
 
+def free_port() -> str:
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return str(listener.getsockname()[1])
+
+
+def kill_all(processes: Iterable[psutil.Process]) -> None:
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            process.kill()
+
+
 class Site:
     def __init__(self, folder: Path, environment: Mapping[str, str] | None = None) -> None:
+        self.data, self.log = folder / "data", folder / "serve.log"
         # Never the operator's own database or broker, unless the caller names them.
         self.environment = {
             **os.environ,
             "DJANGO_SETTINGS_MODULE": "moderation.settings",
             "DATABASE_URL": "",
             "REDIS_URL": "",
-            "TOXMARK_DATA_DIR": str(folder / "data"),
+            "TOXMARK_DATA_DIR": str(self.data),
             **(environment or {}),
         }
-        self.log = folder / "serve.log"
         self.http = requests.Session()
 
     def __enter__(self) -> Self:
         self.key = self.token("robot", "admin")
         self.http.headers["Authorization"] = f"Token {self.key}"
-        with self.log.open("w") as log:
+        self.start()
+        return self
+
+    def __exit__(self, *details: object) -> None:
+        self.stop()
+
+    def start(self) -> None:
+        with self.log.open("a") as log:
+            self._log_start = log.tell()
             self.process = subprocess.Popen(
                 [TOXMARK, "serve", "--port", "0"], env=self.environment, stdout=log, stderr=log
             )
         self.url = self.printed(r"Toxmark is at (\S+)/")
-        return self
 
-    def __exit__(self, *details: object) -> None:
+    def stop(self) -> None:
         self.process.send_signal(signal.SIGINT)
         self.process.wait(30)
+
+    def kill(self) -> None:
+        kill_all(self.processes())
+        self.process.wait()
 
     def command(self, *arguments: str) -> subprocess.CompletedProcess[str]:
         return subprocess.run(
             [TOXMARK, *arguments], env=self.environment, capture_output=True, text=True, check=False
         )
 
-    def token(self, name: str, role: str) -> str:
-        result = self.command("token", name, "--role", role)
-        if result.returncode:
+    def output_of(self, *arguments: str) -> str:
+        if (result := self.command(*arguments)).returncode:
             raise RuntimeError(result.stderr)
-        return result.stdout.split()[-1]
+        return result.stdout
+
+    def token(self, name: str, role: str) -> str:
+        return self.output_of("token", name, "--role", role).split()[-1]
 
     def printed(self, pattern: str) -> str:
-        return wait_for(lambda: re.search(pattern, self.log.read_text()))[1]
+        """Since the last start."""
+        since = self._log_start
+        return wait_for(lambda: re.search(pattern, self.log.read_bytes()[since:].decode()))[1]
 
     def processes(self) -> list[psutil.Process]:
         supervisor = psutil.Process(self.process.pid)
         return [supervisor, *supervisor.children(recursive=True)]
+
+    def processes_with(self, word: str) -> list[psutil.Process]:
+        """Those with `word` in their command line, parents first."""
+        found = []
+        for process in self.processes():
+            with suppress(psutil.NoSuchProcess):
+                found += [process] if word in process.cmdline() else []
+        return found
 
     def memory_mb(self) -> float:
         """Summed PSS, or 0 if a process ended while it was being read."""
@@ -80,7 +116,12 @@ class Site:
             return 0
 
     def wait_until_healthy(self) -> None:
-        wait_for(lambda: requests.get(f"{self.url}/healthz", timeout=60).ok, 300, pause=0.3)
+        def is_healthy() -> bool:
+            with suppress(requests.ConnectionError):
+                return requests.get(f"{self.url}/healthz", timeout=60).ok
+            return False
+
+        wait_for(is_healthy, 300, pause=0.2)
 
     def request(self, method: str, path: str, **options: Any) -> requests.Response:
         url = path if path.startswith("http") else f"{self.url}/api/v1/{path}"
@@ -104,7 +145,7 @@ class Site:
             is_active = reply["state"] in ("queued", "importing", "scoring", "running")
             return None if is_active else reply
 
-        return wait_for(probe, seconds, pause=0.2)
+        return wait_for(probe, seconds, pause=0.1)
 
     def comments(self, upload_id: int) -> Iterator[dict[str, Any]]:
         path = f"comments/?upload={upload_id}"

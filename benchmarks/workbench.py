@@ -1,24 +1,34 @@
-"""Time the review page in Chromium, weigh its scripts, and have eight moderators work at once."""
+"""Reviewing, lists, search and the dashboard, on a small site and a large one."""
 
-import argparse
 import gzip
 import json
-import subprocess
-import sys
-import time
-from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
+from collections.abc import Hashable
+from contextlib import closing
+from functools import partial
+from http.client import HTTPConnection
 from statistics import median, quantiles
-from tempfile import TemporaryDirectory
+from typing import Any
 
 import requests
-from playwright.sync_api import Response
+from playwright.sync_api import Browser, Response
 
+from benchmarks import label_studio
+from benchmarks.bench import Bench, report, seconds
 from benchmarks.browsing import READING_MS, chromium, join
+from benchmarks.crowd import MODERATORS, Moderator, time_crowd
 from benchmarks.site import Site
 
-MODERATORS = 8
+PRESSES = 40
+_LISTS = (
+    "", "q=idiot", "q=the", 'q="you are"', "q=zzzz", "q=🙂", "q=idiot&state=kept", "state=waiting",
+    "state=removed", "state=escalated", "kind=threat", "kind=other", "upload=1", "source=2",
+    "moderator=loader", "corrected=true", "min_score=0.9999", "until=2024-03-01", "author=user77",
+)  # fmt: skip
+PAGES = (
+    *(f"comments/?{filters}" for filters in _LISTS),
+    *("comments/5/", "dashboard/", "uploads/", "models/", "disputes/", "status/", "audit/"),
+    *("api/v1/comments/", "api/v1/comments/?q=idiot", "api/v1/statistics/", "metrics"),
+)
 # From the key's own timestamp to just after the frame that first holds another comment.
 _STOPWATCH = """() => {
   window.timings = [];
@@ -34,73 +44,77 @@ _STOPWATCH = """() => {
 }"""
 
 
-def time_the_page(site: Site, presses: int) -> dict[str, float]:
+def measure(bench: Bench) -> None:
+    peer = label_studio.time_reviewing(bench) if bench.label_studio else None
+    for comments in sorted({2_000, bench.comments}):
+        with bench.site(comments) as site:
+            name = f"{comments:,} comments"
+            crowd = [_moderator(site, f"moderator{number}") for number in range(MODERATORS)]
+            time_crowd(name, crowd, 100, peer)
+            with chromium() as browser:
+                _time_the_review_page(site, browser, name)
+                cookies = join(site, browser, "reader", "admin").context.cookies()
+            _time_pages(site, {each["name"]: each["value"] for each in cookies}, name)
+            _time_changes(site, name)
+            web = site.processes_with("moderation.wsgi")[-1]
+            report(f"{name}: web process, PSS", web.memory_full_info().pss / 1e6, "MB")
+
+
+def _moderator(site: Site, name: str) -> Moderator:
+    headers = {"Authorization": f"Token {site.token(name, 'moderator')}"}
+    headers["Content-Type"] = "application/json"
+
+    def post(path: str, fields: object) -> Any:
+        # `requests` would take a fifth of the time, on the cores that the server needs.
+        with closing(HTTPConnection(site.url.removeprefix("http://"))) as connection:
+            connection.request("POST", f"/api/v1/{path}", json.dumps(fields).encode(), headers)
+            return json.load(connection.getresponse())
+
+    def review() -> Hashable:
+        comment = post("queue/next/", {})["id"]
+        stored = post("reviews/", {"comment": comment, "spans": [], "decision": "keep"})
+        return comment, stored["checks"]
+
+    return review
+
+
+def _time_the_review_page(site: Site, browser: Browser, name: str) -> None:
     responses: list[Response] = []
-    with chromium() as browser:
-        page = join(site, browser, "timed")
-        page.on("response", lambda response: responses.append(response))
-        page.goto(f"{site.url}/review/")
-        page.wait_for_selector(".review")
-        page.evaluate(_STOPWATCH)
-        for count in range(1, presses + 1):
-            page.wait_for_timeout(READING_MS)
-            page.keyboard.press("k")
-            page.wait_for_function("count => timings.length === count", arg=count, polling=100)
-        timings = page.evaluate("timings")
+    page = join(site, browser, "timed")
+    page.on("response", lambda response: responses.append(response))
+    page.goto(f"{site.url}/review/")
+    page.wait_for_selector(".review")
+    page.evaluate(_STOPWATCH)
+    for count in range(1, PRESSES + 1):
+        page.wait_for_timeout(READING_MS)
+        page.keyboard.press("k")
+        page.wait_for_function("count => timings.length === count", arg=count, polling=100)
+    timings = page.evaluate("timings")
     scripts = {response.url for response in responses if response.url.endswith(".js")}
     packed = sum(len(gzip.compress(site.request("GET", url).content)) for url in scripts)
-    return {
-        "median_ms": round(median(timings), 1),
-        "p95_ms": round(quantiles(timings, n=20)[-1], 1),
-        "gzipped_script_kb": round(packed / 1e3, 1),
-    }
+    report(f"{name}: key press to the next comment, median", median(timings), "ms")
+    report(f"{name}: key press, 95th percentile", quantiles(timings, n=20)[-1], "ms")
+    report(f"{name}: the page's scripts, gzipped", packed / 1e3, "KB")
 
 
-def work_together(site: Site, reviews_each: int) -> dict[str, float]:
-    def work(token: str) -> list[tuple[int, bool, float]]:
-        http, served = requests.Session(), []
-        http.headers["Authorization"] = f"Token {token}"
-        for _ in range(reviews_each):
-            started = time.perf_counter()
-            comment = http.post(f"{site.url}/api/v1/queue/next/").json()
-            review = {"comment": comment["id"], "spans": [], "decision": "keep"}
-            reply = http.post(f"{site.url}/api/v1/reviews/", json=review)
-            reply.raise_for_status()
-            seconds = time.perf_counter() - started
-            served.append((comment["id"], bool(reply.json()["checks"]), seconds))
-        return served
+def _time_pages(site: Site, cookies: dict[str, str], name: str) -> None:
+    def get(path: str) -> None:
+        requests.get(f"{site.url}/{path}", cookies=cookies, timeout=60).raise_for_status()
 
-    tokens = [site.token(f"moderator{number}", "moderator") for number in range(MODERATORS)]
-    alone = work(tokens[0])
-    with ThreadPoolExecutor(MODERATORS) as pool:
-        started = time.perf_counter()
-        served = [each for own in pool.map(work, tokens) for each in own]
-        seconds = time.perf_counter() - started
-    counts = Counter(pk for pk, is_second_review, _ in served if not is_second_review)
-    return {
-        "next_and_submit_alone_ms": round(1e3 * median(each[2] for each in alone), 1),
-        "reviews": len(served),
-        "reviews_a_second": round(len(served) / seconds, 1),
-        "served_twice": sum(count > 1 for count in counts.values()),
-    }
+    for path in PAGES:
+        report(f"{name}: /{path}", 1e3 * seconds(partial(get, path), 3), "ms")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("file", type=Path, help="Comments whose texts are reused.")
-    parser.add_argument("--comments", type=int, default=100_000)
-    parser.add_argument("--presses", type=int, default=60)
-    arguments = parser.parse_args()
-    with TemporaryDirectory() as folder:
-        site = Site(Path(folder))
-        loading = ["-m", "benchmarks.loading", str(arguments.file), str(arguments.comments)]
-        subprocess.run([sys.executable, *loading], env=site.environment, check=True)
-        with site:
-            site.wait_until_healthy()
-            site.call("PATCH", "policy/", json={"retrain_after_reviews": 0})
-            print(json.dumps(time_the_page(site, arguments.presses)), flush=True)
-            print(json.dumps(work_together(site, 100)))
-
-
-if __name__ == "__main__":
-    main()
+def _time_changes(site: Site, name: str) -> None:
+    posted = [{"text": f"A posted comment, number {number}"} for number in range(1_000)]
+    for action, path, fields in (
+        (
+            "keep 1,000",
+            "comments/bulk/",
+            {"comments": [*range(1, 1_001)], "action": "keep"},
+        ),
+        ("erase an author", "erasures/", {"author": "user77"}),
+        ("post 1,000", "comments/batch/", {"comments": posted}),
+    ):
+        call = partial(site.call, "POST", path, json=fields)
+        report(f"{name}: {action}", 1e3 * seconds(call), "ms")

@@ -14,9 +14,11 @@ from benchmarks.site import Site
 from moderation.accounts.people import make_token
 from moderation.models import ModelVersion, User
 from spans_model import Tagger
+from spans_model.artefact import Artefact
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
+hypothesis.settings.register_profile("long", max_examples=3_000, derandomize=False)
 
 
 @pytest.hookimpl(wrapper=True)
@@ -58,16 +60,25 @@ def version(db):
 
 @pytest.fixture(scope="session")
 def new_site(tmp_path_factory):
-    """Makes a site that is not yet started, on the database and broker under test."""
+    """Makes a site that is not yet started, on the database and broker under test.
+
+    It must write only to its data folder and, given the shared cache, leave the internet alone.
+    """
 
     @contextmanager
     def make(**environment):
-        with _scratch_database() as database_url:
-            services = {"DATABASE_URL": database_url, "REDIS_URL": os.environ["REDIS_URL"]}
-            site = Site(tmp_path_factory.mktemp("site"), services | environment)
+        home = tmp_path_factory.mktemp("home")
+        with _scratch_database() as database_url, _recording_server() as internet:
+            own = {"DATABASE_URL": database_url, "REDIS_URL": os.environ["REDIS_URL"]}
+            own |= dict.fromkeys(["HOME", "TMPDIR", "XDG_CACHE_HOME", "XDG_DATA_HOME"], str(home))
+            if os.environ["TOXMARK_CACHE_DIR"]:
+                Artefact.read("fast").config.base.fetch()
+                own |= dict.fromkeys(["HF_ENDPOINT", "https_proxy"], internet.url)
+            site = Site(tmp_path_factory.mktemp("site"), own | environment)
             yield site
             if site.log.exists():
                 print(site.log.read_text())
+        assert (list(home.rglob("*")), internet.requests) == ([], [])
 
     return make
 
@@ -88,15 +99,23 @@ def _scratch_database():
 
 @pytest.fixture
 def receiver():
+    with _recording_server() as server:
+        yield server
+
+
+@contextmanager
+def _recording_server():
     """A web server on loopback that keeps each request's headers and body."""
 
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
-            body = self.rfile.read(int(self.headers["Content-Length"]))
+            body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
             server.requests.append((dict(self.headers), body))
             self.send_response(server.status)
             self.send_header("Location", "/elsewhere")
             self.end_headers()
+
+        do_GET = do_HEAD = do_CONNECT = do_POST
 
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
         server.url = f"http://127.0.0.1:{server.server_port}"

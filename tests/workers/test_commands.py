@@ -2,7 +2,9 @@ import json
 from io import StringIO
 
 import pytest
-from django.core.management import CommandError, call_command
+from django.core.management import CommandError, call_command, get_commands
+
+from moderation.cli import USAGE
 
 
 @pytest.fixture
@@ -62,3 +64,9 @@ def test_train_names_a_missing_recipe_or_file(tmp_path):
         call_command("train", "quick", "--data", tmp_path)
     with pytest.raises(CommandError, match=r"tsd_test\.csv is missing"):
         call_command("train", "fast", "--data", tmp_path)
+
+
+def test_the_usage_lists_every_command_that_is_for_people():
+    own = {name for name, app in get_commands().items() if app in ("moderation", "workers")}
+    listed = {line.split()[0] for line in USAGE.splitlines() if line.startswith("  ")}
+    assert listed == own - {"perform_run", "scorer"}

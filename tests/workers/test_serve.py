@@ -8,12 +8,8 @@ import psutil
 import pytest
 import requests
 
-from benchmarks.site import wait_for
+from benchmarks.site import free_port, kill_all, wait_for
 from tests.comments import community_review, community_texts, csv_of
-
-
-def process_of(site, word):
-    return next((process for process in site.processes() if word in process.cmdline()), None)
 
 
 def survivors(processes):
@@ -47,21 +43,17 @@ class TestRunningSite:
         assert not [path for path in files if b"a-private-remark" in read_if_there(path)]
 
     def test_the_web_process_has_no_model_library_loaded(self, site):
-        [web] = process_of(site, "moderation.wsgi").children()
+        _, web = site.processes_with("moderation.wsgi")
         libraries = " ".join(mapping.path for mapping in web.memory_maps())
         assert "libtorch" not in libraries
         assert "onnxruntime" not in libraries
 
+    def test_a_health_check_fails_for_a_process_that_is_not_there(self, site):
+        assert site.command("healthy", "scoring").returncode == 0
+        assert site.command("healthy", "web", "--bind", f"127.0.0.1:{free_port()}").returncode == 1
+
     def test_a_second_server_is_refused(self, site):
         assert "already serving" in site.command("serve", "--port", "0").stderr
-
-    def test_a_killed_scoring_worker_loses_nothing(self, site):
-        texts = [f"Comment {number} is the work of a fool. " * 3 for number in range(1500)]
-        upload = site.upload(csv_of(texts))
-        wait_for(lambda: site.call("GET", f"uploads/{upload}/")["scored"])
-        process_of(site, "scoring").kill()
-        assert site.ended(f"uploads/{upload}/")["scored"] == 1500
-        assert [c["text"] for c in site.comments(upload) if c["prediction"]] == texts
 
     def test_a_killed_run_fails_visibly(self, site):
         upload = site.upload(csv_of(community_texts()))
@@ -69,7 +61,7 @@ class TestRunningSite:
         for comment in site.comments(upload):
             site.call("POST", "reviews/", json=community_review(comment["id"], comment["text"]))
         run = site.call("POST", "runs/", json={"kind": "retrain"})
-        wait_for(lambda: process_of(site, "perform_run")).kill()
+        kill_all(wait_for(lambda: site.processes_with("perform_run")))
         assert site.ended(f"runs/{run['id']}/")["state"] == "failed"
         assert [version["live"] for version in site.call("GET", "models/")] == [True]
 

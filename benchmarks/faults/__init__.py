@@ -1,0 +1,1 @@
+"""Break a working site, and check that it loses nothing and finishes by itself."""
