@@ -1,9 +1,17 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
-TORCH := torch==2.13.0
+LOCKED := --quiet --disable-pip-version-check --constraint requirements.lock
 
-.PHONY: run test lint browser
+# Install $(2) into the new environment $(1). TORCH_INDEX: see docs/deployment.md.
+define install
+	@$(PYTHON) -m venv $(1)
+	@$(1)/bin/pip install --quiet --disable-pip-version-check \
+		$(if $(TORCH_INDEX),--index-url $(TORCH_INDEX)) $$(grep '^torch==' requirements.lock)
+	@$(1)/bin/pip install $(LOCKED) $(2)
+endef
+
+.PHONY: run test test-services test-wheel lint lock browser
 
 run: $(INSTALLED)
 	@exec $(BIN)/toxmark serve $(ARGS)
@@ -11,18 +19,33 @@ run: $(INSTALLED)
 test: $(INSTALLED) browser
 	$(BIN)/pytest $(ARGS)
 
+# The model library touches neither service.
+test-services: $(INSTALLED) browser
+	$(BIN)/python -m benchmarks.services $(BIN)/pytest --ignore tests/spans_model $(ARGS)
+
+test-wheel: OUTSIDE := $(or $(TMPDIR),/tmp)/toxmark-wheel-$(shell echo $$$$)
+test-wheel: $(INSTALLED) browser
+	$(BIN)/pip wheel --quiet --disable-pip-version-check --no-deps --wheel-dir $(OUTSIDE) .
+	$(call install,$(OUTSIDE)/venv,$(OUTSIDE)/*.whl)
+	touch $(OUTSIDE)/installed
+	TEST_TOXMARK=$(OUTSIDE)/venv/bin/toxmark TOXMARK_CACHE_DIR= \
+		$(BIN)/pytest -n 0 tests/browser/test_whole_loop.py
+	! find $(OUTSIDE)/venv -type f -newer $(OUTSIDE)/installed | grep .
+	rm -r $(OUTSIDE)
+
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# TORCH_INDEX names another source of torch builds: see docs/deployment.md.
-$(INSTALLED): pyproject.toml
+# Without "+cpu", the same line serves torch's CPU and CUDA builds.
+lock: $(INSTALLED)
+	$(BIN)/pip freeze --exclude-editable | sed 's/+cpu$$//' > requirements.lock
+
+$(INSTALLED): pyproject.toml requirements.lock
 	@echo "Installing Toxmark into .venv. This takes a few minutes, once."
-	@$(PYTHON) -m venv .venv
-	@$(BIN)/pip install --quiet $(if $(TORCH_INDEX),--index-url $(TORCH_INDEX)) $(TORCH)
-	@$(BIN)/pip install --quiet --editable '.[dev]'
+	$(call install,.venv,--editable '.[dev]')
 	@touch $@
 
 # The browser tests use the system's Chromium, or else Playwright's own.

@@ -1,0 +1,6 @@
+# The project's own ruff, so that a commit and CI are checked by the same version.
+repos:
+  - repo: local
+    hooks:
+      - { id: ruff-check, name: ruff check, entry: .venv/bin/ruff check --fix --force-exclude, language: system, types: [python] }
+      - { id: ruff-format, name: ruff format, entry: .venv/bin/ruff format --force-exclude, language: system, types: [python] }
