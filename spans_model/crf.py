@@ -18,22 +18,20 @@ class Chain:
     def marginals(self, emissions: np.ndarray, lengths: np.ndarray) -> np.ndarray:
         """Each tag's probability at each place, by forward-backward."""
         start, end, transitions = map(np.exp, (self._start, self._end, self._transitions))
-        by_place = emissions.transpose(1, 0, 2).astype(np.float64)
-        potentials = np.exp(by_place - by_place.max(axis=2, keepdims=True))
+        scores = np.ascontiguousarray(emissions.T, dtype=np.float64)
+        potentials = np.exp(scores - scores.max(axis=0))
 
-        forward = np.empty_like(potentials)
-        forward[0] = _normalised(start * potentials[0])
-        for place in range(1, len(potentials)):
-            forward[place] = _normalised(forward[place - 1] @ transitions * potentials[place])
+        # Each place is a matrix from the tag before to its own. Padding leaves the tag as it is.
+        steps = transitions[:, :, None, None] * potentials
+        steps[:, :, 0] = start[:, None] * potentials[:, 0]
+        steps[:, :, np.arange(steps.shape[2])[:, None] >= lengths] = np.eye(len(start))[..., None]
 
-        backward = np.empty_like(potentials)
-        backward[-1] = end
-        for place in range(len(potentials) - 2, -1, -1):
-            ahead = backward[place + 1] * potentials[place + 1]
-            backward[place] = _normalised(ahead @ transitions.T)
-            backward[place, lengths == place + 1] = end
-
-        return _normalised(forward * backward).transpose(1, 0, 2)
+        forward = _running_products(steps)[0]
+        ends = np.broadcast_to(end[:, None, None, None], steps[:, :, :1].shape)
+        ahead = np.concatenate([steps[:, :, 1:], ends], axis=2)
+        backward = _running_products(ahead.swapaxes(0, 1)[:, :, ::-1])[0, :, ::-1]
+        both = forward * backward
+        return (both / both.sum(axis=0)).T
 
     def viterbi(self, emissions: np.ndarray, lengths: np.ndarray) -> np.ndarray:
         """Each row's likeliest tags."""
@@ -50,5 +48,17 @@ class Chain:
         return tags[:-1].T
 
 
-def _normalised(weights: np.ndarray) -> np.ndarray:
-    return weights / weights.sum(axis=-1, keepdims=True)
+def _running_products(matrices: np.ndarray) -> np.ndarray:
+    """Up to a factor, along axis 2. Halving the problem takes a few steps, not one a token."""
+    if matrices.shape[2] == 1:
+        return matrices
+    products = matrices.copy()
+    odd = _running_products(_times(matrices[:, :, :-1:2], matrices[:, :, 1::2]))
+    products[:, :, 1::2], even = odd, matrices[:, :, 2::2]
+    products[:, :, 2::2] = _times(odd[:, :, : even.shape[2]], even)
+    return products
+
+
+def _times(left: np.ndarray, right: np.ndarray) -> np.ndarray:
+    product = np.einsum("ij...,jk...->ik...", left, right)
+    return product / product.sum(axis=(0, 1))

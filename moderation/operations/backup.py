@@ -12,9 +12,11 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from django.core.files import File
 from django.core.files.storage import default_storage
 from django.core.management.color import no_style
-from django.db import connection, transaction
+from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
 from django.db.migrations.executor import MigrationExecutor
+from django.db.models import DateField, JSONField, UUIDField
 
+from moderation.bulk import insert_rows
 from moderation.models import ModelVersion, Upload, User
 
 FORMAT = 1
@@ -22,6 +24,7 @@ MANIFEST = "toxmark.json"
 # The rest hold sessions, and what Django makes anew.
 APPS = ("moderation", "knox", "account", "mfa", "socialaccount")
 CHUNK_ROWS = 1_000
+_NOT_STORED_AS_IN_JSON = (DateField, JSONField, UUIDField)
 
 
 class BackupError(Exception):
@@ -111,11 +114,19 @@ def _models(executor: MigrationExecutor, migrations: list[Any]) -> list[Any]:
 
 
 def _load(archive: ZipFile, model: Any) -> None:
-    for field in model._meta.concrete_fields:
-        field.auto_now = field.auto_now_add = False  # These models are copies, made for this.
+    fields = {field.attname: field for field in model._meta.concrete_fields}
+    converted = {name: f for name, f in fields.items() if isinstance(f, _NOT_STORED_AS_IN_JSON)}
+    database = connections[DEFAULT_DB_ALIAS]  # `connection` would be looked up for every value.
+
+    def values(line: bytes) -> list[Any]:
+        row = json.loads(line)
+        for name, field in converted.items():
+            row[name] = field.get_db_prep_save(row[name], database)
+        return [row[name] for name in fields]
+
     with archive.open(_table(model)) as table:
-        while lines := list(islice(table, CHUNK_ROWS)):
-            model.objects.bulk_create(model(**json.loads(line)) for line in lines)
+        while rows := list(map(values, islice(table, CHUNK_ROWS))):
+            insert_rows(model, list(fields), rows)
 
 
 def _member(archive: ZipFile, name: str) -> Any:
