@@ -10,11 +10,11 @@ from moderation.api.inputs import IdConverter
 from moderation.audit import views as audit
 from moderation.comments import views as comments
 from moderation.dashboard.views import dashboard
+from moderation.disputes import views as disputes
 from moderation.erasure.views import erase
 from moderation.learning import views as learning
 from moderation.operations import views as operations
 from moderation.perspective import api as perspective
-from moderation.reviews import disputes
 from moderation.reviews import views as reviews
 from moderation.scoring import views as scoring
 from moderation.team import views as team

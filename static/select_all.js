@@ -1,9 +1,9 @@
-// Lets one checkbox tick every row of a list.
+// Lets one checkbox tick every row of a list. "Select all" arrives after the page, with the count.
 
-const boxes = document.querySelectorAll("[name=comments]");
-const all = document.querySelector("[name=all]");
-const tickAll = ({ target }) => boxes.forEach((box) => (box.checked = target.checked));
-
-document.getElementById("select-page")?.addEventListener("change", tickAll);
-all?.addEventListener("change", tickAll);
-boxes.forEach((box) => box.addEventListener("change", () => all && (all.checked = false)));
+document.addEventListener("change", ({ target }) => {
+  if (target.matches("#select-page, [name=all]")) {
+    for (const box of document.querySelectorAll("[name=comments]")) box.checked = target.checked;
+  }
+  const all = document.querySelector("[name=all]");
+  if (all && target.matches("#select-page, [name=comments]")) all.checked = false;
+});

@@ -34,7 +34,9 @@ class PreferencesForm(forms.ModelForm):
 
 class TokenForm(forms.ModelForm):
     owner = forms.ModelChoiceField(
-        User.objects.filter(is_active=True).order_by("username"), label="Acts as"
+        User.objects.filter(is_active=True).order_by("username"),
+        label="Acts as",
+        empty_label="Choose",
     )
 
     class Meta:

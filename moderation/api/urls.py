@@ -4,13 +4,13 @@ from moderation.accounts import api as accounts
 from moderation.audit import api as audit
 from moderation.comments import api as comments
 from moderation.dashboard import api as dashboard
+from moderation.disputes.api import Disputes
 from moderation.erasure.api import Erase
 from moderation.exports import api as exports
 from moderation.learning import api as learning
 from moderation.learning.downloading import DownloadModel
 from moderation.queue import api as queue
 from moderation.reviews import api as reviews
-from moderation.reviews.disputes import Disputes
 from moderation.scoring import api as scoring
 from moderation.team import api as team
 from moderation.uploads import api as uploads

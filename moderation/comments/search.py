@@ -9,6 +9,7 @@ from django.db.models.expressions import RawSQL
 from moderation.comments.models import Comment
 
 CHUNK_COMMENTS = 500
+MERGED_PAGES = 200
 MOST_WORDS = 20
 _TERM = re.compile(r'"([^"]+)"|(\S+)')
 _WORD = re.compile(r"[^\W_]")
@@ -50,9 +51,15 @@ def index_more() -> bool:
 
 def forget_deleted() -> None:
     """SQLite's index only marks a deleted comment's words, until it is merged."""
-    if connection.vendor == "sqlite":
+    # As FTS5's `optimize` in short steps: a negative size starts the merge, a positive continues.
+    pages, is_merging = -MERGED_PAGES, connection.vendor == "sqlite"
+    while is_merging:
         with transaction.atomic(), connection.cursor() as cursor:
-            cursor.execute("INSERT INTO comment_search (comment_search) VALUES ('optimize')")
+            before = connection.connection.total_changes
+            cursor.execute(
+                "INSERT INTO comment_search (comment_search, rank) VALUES ('merge', %s)", [pages]
+            )
+            pages, is_merging = MERGED_PAGES, connection.connection.total_changes - before > 1
 
 
 def _unindexed() -> QuerySet[Comment]:

@@ -3,9 +3,6 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from django.db.models import QuerySet
-
-from moderation.queue.models import QueueEntry
 from moderation.reviews.models import Review
 from spans_model.metrics import span_f1
 from spans_model.spans import from_dicts
@@ -25,8 +22,3 @@ def agree(one: Review, other: Review) -> bool:
 
 def second_review_of(comment_id: int) -> Review | None:
     return Review.objects.filter(comment=comment_id, checks__isnull=False).last()
-
-
-def disputes() -> QuerySet[QueueEntry]:
-    disputed = QueueEntry.objects.filter(disputed=True)
-    return disputed.select_related("comment", "review__moderator").order_by("pk")

@@ -259,3 +259,13 @@ def test_every_page_meets_wcag_and_needs_no_other_host(site, browser, start):
     page.goto(f"{site.url}/api/docs/")
     expect(page.get_by_text("/api/v1/predict/")).to_be_visible()
     assert all(url.startswith((site.url, "data:")) for url in requested)
+
+
+def test_a_lead_acts_on_all_that_match_past_the_first_page(site, browser):
+    upload = site.upload(csv_of([f"Cheap watches, offer {number}" for number in range(60)]))
+    site.ended(f"uploads/{upload}/")
+    page = join(site, browser, "sweeper", "lead")
+    page.goto(f"{site.url}/comments/?upload={upload}")
+    page.get_by_label("Select all 60 that match").check()
+    page.get_by_role("button", name="Remove").click()
+    expect(page.get_by_text("Removed 60 comments.")).to_be_visible()

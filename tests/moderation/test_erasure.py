@@ -3,8 +3,10 @@ from pathlib import Path
 
 import pytest
 from django.conf import settings as site_settings
+from django.db import connection
 from django.utils import timezone
 
+from moderation.comments import search
 from moderation.comments.search import index_more
 from moderation.erasure.erasing import expire_some
 from moderation.models import Comment, Review, Upload
@@ -60,3 +62,16 @@ def test_retention_is_off_by_default_and_spares_undecided_comments(api, settings
     assert [expire_some(), expire_some()] == [True, False]
     assert texts() == [("", "waiting")]
     assert not Upload.objects.get().file
+
+
+def test_a_search_index_that_takes_many_steps_to_merge_forgets_too(api, monkeypatch):
+    monkeypatch.setattr(search, "MERGED_PAGES", 1)
+    others = "".join(f"bo,word{number}a word{number}b\n" for number in range(4_000))
+    imported(f"user,text\n{others}ann,xylophagous\n")
+    while index_more():
+        pass
+    api("admin").post("/api/v1/erasures/", {"author": "ann"})
+    assert not Comment.objects.filter(search.containing("xylophagous"))
+    if connection.vendor == "sqlite":
+        blocks = connection.cursor().execute("SELECT block FROM comment_search_data").fetchall()
+        assert not [block for (block,) in blocks if b"ylophag" in block]

@@ -1,0 +1,1 @@
+"""Where leads settle the comments on which two reviews disagree."""
