@@ -108,7 +108,7 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     DATABASES["default"]["OPTIONS"] = {
         # An import touches index pages all over the file; rarer checkpoints copy each only once.
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA wal_autocheckpoint=20000; "
-        "PRAGMA journal_size_limit=100000000; PRAGMA cache_size=-12000; PRAGMA secure_delete=ON",
+        "PRAGMA journal_size_limit=100000000; PRAGMA secure_delete=ON",
         # A transaction takes the write lock as it starts, so it waits its turn and never fails
         # half way. This stands in for the row locks that SQLite lacks.
         "transaction_mode": "IMMEDIATE",

@@ -6,24 +6,25 @@ from typing import Any
 from django.conf import settings
 from django.core.cache import cache
 from knox import auth
+from knox.crypto import hash_token
 from knox.models import AuthToken
 from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.request import Request
 from rest_framework.throttling import BaseThrottle
 
 from moderation.accounts.models import Token
+from moderation.prepared import Prepared, Slot
+
+_WITH_DIGEST = Prepared(AuthToken.objects.select_related("user").filter(digest=Slot("digest")))
 
 
 class TokenAuthentication(auth.TokenAuthentication):
     def authenticate_credentials(self, token: bytes) -> Any:
-        # knox would fail on these while decoding the token or looking it up.
-        if not (token.isascii() and token.isalnum()):
-            raise AuthenticationFailed("Invalid token.")
-        return super().authenticate_credentials(token)
-
-    def _cleanup_token(self, token: AuthToken) -> bool:
         """No token expires, so knox need not read all of the owner's on every call."""
-        return False
+        stored = token.isalnum() and _WITH_DIGEST.first(digest=hash_token(token.decode()))
+        if not stored:
+            raise AuthenticationFailed("Invalid token.")
+        return self.validate_user(stored)
 
 
 class PerToken(BaseThrottle):

@@ -1,6 +1,8 @@
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 
+from moderation.prepared import Prepared
+
 
 def _between(least: float, most: float) -> list[MinValueValidator | MaxValueValidator]:
     return [MinValueValidator(least), MaxValueValidator(most)]
@@ -41,8 +43,10 @@ class Policy(models.Model):
 
     @classmethod
     def current(cls) -> "Policy":
-        return cls.objects.get_or_create(pk=1)[0]
+        return _STORED.first() or cls.objects.get_or_create(pk=1)[0]
 
+
+_STORED = Prepared(Policy.objects.all())
 
 SECTIONS = {
     "Automatic runs": [

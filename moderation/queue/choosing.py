@@ -1,15 +1,17 @@
 """Which comment a moderator gets next."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from functools import lru_cache, partial
 
-from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, OrderBy, OuterRef, Q
 from django.db.models.lookups import Exact
 
 from moderation.accounts.models import User
 from moderation.learning.policy import Order, Policy
+from moderation.prepared import Prepared, Slot
 from moderation.queue.keys import kind_bits
 from moderation.queue.models import (
     AGED_PRIORITY,
@@ -29,7 +31,11 @@ AUDIT_PERCENT = 7
 RANDOM_TRIES = 200
 MOST_UNCERTAIN = 0.5
 
-Entries = QuerySet[QueueEntry]
+_OWN_REVIEW = Review.objects.filter(comment=OuterRef("pk"), moderator=Slot("moderator"))
+_AWAITS_SECOND_REVIEW = Q(~Exists(_OWN_REVIEW), second_review_since__gt=Slot("since"))
+
+# The first entry that the moderator may take, given a condition and an order.
+First = Callable[..., QueueEntry | None]
 
 
 @dataclass(frozen=True)
@@ -55,67 +61,70 @@ def suits(moderator: User, scope: Scope) -> Q:
 
 def choose_next(moderator: User, scope: Scope, policy: Policy, now: datetime) -> QueueEntry | None:
     """A locked entry, with `sampled` set. `moderator.leases` counts this one already."""
-    skipped = Skip.objects.filter(moderator=moderator, until__gt=now).values("comment")
-    entries = QueueEntry.objects.filter(suits(moderator, scope), not_leased(now))
-    free = entries.exclude(pk__in=skipped).select_for_update(skip_locked=True)
-    for entry, is_sampled in _choices(free, moderator, scope, policy, now):
+    wanted = suits(moderator, scope)
+
+    def first(which: Q, *order: str | OrderBy, **values: object) -> QueueEntry | None:
+        return _first_free(wanted, which, order).first(moderator=moderator.pk, now=now, **values)
+
+    for entry, is_sampled in _choices(first, moderator, scope, policy, now):
         if entry:
             entry.sampled = is_sampled
             return entry
     return None
 
 
+@lru_cache(maxsize=500)
+def _first_free(wanted: Q, which: Q, order: tuple[str | OrderBy, ...]) -> Prepared[QueueEntry]:
+    skipped = Skip.objects.filter(moderator=Slot("moderator"), until__gt=Slot("now"))
+    entries = QueueEntry.objects.filter(wanted, which, not_leased(Slot("now")))
+    free = entries.exclude(pk__in=skipped.values("comment")).select_for_update(skip_locked=True)
+    return Prepared(free.order_by(*order)[:1])
+
+
 def _choices(
-    free: Entries, moderator: User, scope: Scope, policy: Policy, now: datetime
+    first: First, moderator: User, scope: Scope, policy: Policy, now: datetime
 ) -> Iterator[tuple[QueueEntry | None, bool]]:
     """Best first, each with whether it was drawn at random."""
     turn = moderator.leases
+    second_review = partial(
+        first, _AWAITS_SECOND_REVIEW, "second_review_since", since=now - SECOND_REVIEW_WAIT
+    )
     if moderator.is_lead:
-        yield free.filter(ESCALATED).order_by("escalated_at").first(), False
-        yield free.filter(LIKELY_THREAT).order_by("threat_since", "pk").first(), False
+        yield first(ESCALATED, "escalated_at"), False
+        yield first(LIKELY_THREAT, "threat_since", "pk"), False
     if is_due(turn, policy.random_percent):
-        yield _at_random(free), True
+        yield _at_random(first), True
     # Twice the share, so that second reviews keep up without ever crowding out first ones.
     if is_due(turn, min(2 * policy.second_review_percent, 50)):
-        yield _second_review(free, moderator, now), False
+        yield second_review(), False
     if is_due(turn, AUDIT_PERCENT):
-        yield free.filter(AWAITS_AUDIT).order_by("pk").first(), False
+        yield first(AWAITS_AUDIT, "pk"), False
     # Waiting counts on every other turn: no comment waits for ever, and yet an old backlog
     # never stands in the way of fresh abuse.
-    by_age_too = turn % 2 == 0 and not scope.upload
-    yield _in_order(free.filter(WAITING), policy.queue_order, by_age_too), False
-    yield _second_review(free, moderator, now), False
+    yield _in_order(first, policy.queue_order, by_age_too=turn % 2 == 0 and not scope.upload), False
+    yield second_review(), False
 
 
-def _second_review(free: Entries, moderator: User, now: datetime) -> QueueEntry | None:
-    own = Review.objects.filter(comment=OuterRef("pk"), moderator=moderator)
-    pending = free.filter(~Exists(own), second_review_since__gt=now - SECOND_REVIEW_WAIT)
-    return pending.order_by("second_review_since").first()
-
-
-def _in_order(waiting: Entries, order: str, by_age_too: bool) -> QueueEntry | None:
+def _in_order(first: First, order: str, by_age_too: bool) -> QueueEntry | None:
     if order == Order.AGE:
-        return waiting.order_by("pk").first()
+        return first(WAITING, "pk")
     if order == Order.RISK:
-        return waiting.order_by(
-            (AGED_PRIORITY if by_age_too else F("priority")).desc(), "pk"
-        ).first()
+        return first(WAITING, AGED_PRIORITY.desc() if by_age_too else "-priority", "pk")
     # The nearest from each side, because each is one step along the index.
     nearest = (
-        waiting.filter(priority__lte=MOST_UNCERTAIN).order_by("-priority", "pk").first(),
-        waiting.filter(priority__gt=MOST_UNCERTAIN).order_by("priority", "-pk").first(),
+        first(WAITING & Q(priority__lte=MOST_UNCERTAIN), "-priority", "pk"),
+        first(WAITING & Q(priority__gt=MOST_UNCERTAIN), "priority", "-pk"),
     )
     return min(
         filter(None, nearest), key=lambda e: abs((e.priority or 0) - MOST_UNCERTAIN), default=None
     )
 
 
-def _at_random(free: Entries) -> QueueEntry | None:
+def _at_random(first: First) -> QueueEntry | None:
     """Guess ids until one is waiting. Taking the next waiting id instead would favour some."""
     ids = QueueEntry.objects.filter(WAITING).order_by("pk").values_list("pk", flat=True)
-    if (first := ids.first()) is None or (last := ids.last()) is None:
+    if (lowest := ids.first()) is None or (highest := ids.last()) is None:
         return None
-    span = range(first, last + 1)
-    guesses = random.sample(span, min(RANDOM_TRIES, len(span)))
-    hits = list(ids.filter(pk__in=guesses))
-    return free.filter(WAITING, pk=random.choice(hits)).first() if hits else None
+    span = range(lowest, highest + 1)
+    hits = list(ids.filter(pk__in=random.sample(span, min(RANDOM_TRIES, len(span)))))
+    return first(WAITING & Q(pk=Slot("pk")), pk=random.choice(hits)) if hits else None

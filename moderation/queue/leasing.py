@@ -11,12 +11,17 @@ from moderation.accounts.models import User
 from moderation.comments.models import Comment, Prediction
 from moderation.errors import Conflict, Refusal
 from moderation.learning.policy import Policy
+from moderation.prepared import Prepared, Slot
 from moderation.queue.choosing import Scope, choose_next, is_due, suits
 from moderation.queue.models import QueueEntry
 
 LEASE = timedelta(minutes=10)
 MOST_LEASES = 20
 WHOLE_QUEUE = Scope()
+
+_COMMENT = Prepared(Comment.objects.select_related("entry__prediction").filter(pk=Slot("pk")))
+_LOCKED_ENTRY = Prepared(QueueEntry.objects.select_for_update().filter(pk=Slot("pk")))
+_LOCKED_USER = Prepared(User.objects.select_for_update(no_key=True).filter(pk=Slot("pk")))
 
 
 def lease_next(moderator: User, ahead: bool = False, scope: Scope = WHOLE_QUEUE) -> Comment | None:
@@ -30,7 +35,7 @@ def lease_next(moderator: User, ahead: bool = False, scope: Scope = WHOLE_QUEUE)
             return None
         if pk in held:  # The API always gives the highlights.
             QueueEntry.objects.filter(pk=pk, unassisted=True).update(unassisted=False)
-    return Comment.objects.select_related("entry__prediction").get(pk=pk)
+    return _COMMENT.first(pk=pk)
 
 
 @transaction.atomic
@@ -65,7 +70,7 @@ def hand_to(moderator: User, entry: QueueEntry) -> None:
 
 
 def locked_entry(comment_id: int) -> QueueEntry:
-    entry = QueueEntry.objects.select_for_update().filter(pk=comment_id).first()
+    entry = _LOCKED_ENTRY.first(pk=comment_id)
     if entry is None:
         raise Refusal(f"There is no comment {comment_id}.")
     return entry
@@ -87,7 +92,7 @@ def held_by(moderator: User) -> QuerySet[QueueEntry]:
 
 def _renew(moderator: User, scope: Scope) -> tuple[User, list[int]]:
     # Locking the user makes two requests from one person take turns.
-    moderator = User.objects.select_for_update(no_key=True).get(pk=moderator.pk)
+    [moderator] = _LOCKED_USER.all(pk=moderator.pk)
     if scope != WHOLE_QUEUE or moderator.avoided_kinds:
         held_by(moderator).exclude(suits(moderator, scope)).update(leased_until=None)
     if not held_by(moderator).update(leased_until=timezone.now() + LEASE):

@@ -2,7 +2,7 @@ from datetime import datetime
 from typing import Any, Self
 
 from django.db import models
-from django.db.models import F, Q
+from django.db.models import Expression, F, Q
 from django.utils import timezone
 
 WAITING = Q(review__isnull=True, priority__isnull=False)
@@ -142,5 +142,5 @@ class Skip(models.Model):
     until = models.DateTimeField()
 
 
-def not_leased(now: datetime) -> Q:
+def not_leased(now: datetime | Expression) -> Q:
     return Q(leased_until__isnull=True) | Q(leased_until__lte=now)

@@ -11,6 +11,7 @@ from moderation.audit.models import Action, record
 from moderation.comments.models import Prediction
 from moderation.errors import Conflict, Refusal
 from moderation.learning.policy import Policy
+from moderation.prepared import Prepared, Slot
 from moderation.queue.choosing import is_due
 from moderation.queue.leasing import check_undecided, locked_entry
 from moderation.queue.models import QueueEntry
@@ -18,6 +19,8 @@ from moderation.reviews.models import Origin, Review
 from moderation.reviews.second_opinions import agree, overlap, second_review_of
 from moderation.reviews.wholesale import announce, decide_copies
 from spans_model.spans import Span, merge
+
+_PREDICTION = Prepared(Prediction.objects.filter(comment=Slot("comment"), pk=Slot("pk")))
 
 
 @transaction.atomic
@@ -133,9 +136,8 @@ def _note_what_was_shown(review: Review, entry: QueueEntry, prediction_id: int |
             review.seconds = (timezone.now() - entry.leased_at).total_seconds()
     if not prediction_id:
         return
-    shown = Prediction.objects.filter(comment=review.comment_id, pk=prediction_id)
-    if (prediction := shown.first()) is None:
+    if (prediction := _PREDICTION.first(comment=review.comment_id, pk=prediction_id)) is None:
         raise Refusal(f"Comment {review.comment_id} has no prediction {prediction_id}.")
     if not prediction.shown:
-        shown.update(shown=True)
+        Prediction.objects.filter(pk=prediction_id).update(shown=True)
     review.prediction, review.model_f1 = prediction, overlap(prediction.spans, review.spans)

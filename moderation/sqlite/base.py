@@ -4,6 +4,7 @@ Here a transaction first waits for a lock on a file, and is woken as soon as tha
 """
 
 import fcntl
+import threading
 from pathlib import Path
 from typing import IO
 
@@ -12,6 +13,12 @@ from django.db.backends.sqlite3 import base
 
 class DatabaseWrapper(base.DatabaseWrapper):
     _turn: IO[bytes] | None = None
+
+    def init_connection_state(self) -> None:
+        super().init_connection_state()
+        # An import needs the room. The web server's threads would each fill it for nothing.
+        if threading.current_thread() is threading.main_thread():
+            self.connection.execute("PRAGMA cache_size=-12000")
 
     def _start_transaction_under_autocommit(self) -> None:
         self._turn = Path(f"{self.settings_dict['NAME']}-turn").open("ab")  # noqa: SIM115

@@ -5,7 +5,10 @@ from typing import Any
 
 from moderation.comments.models import Comment
 from moderation.nudges import Work, nudge
+from moderation.prepared import Prepared
 from moderation.webhooks.models import Delivery, Topic, Webhook
+
+_ENABLED = Prepared(Webhook.objects.filter(enabled=True))
 
 
 def publish(topic: Topic, details_by_comment: Mapping[int, Mapping[str, Any]]) -> None:
@@ -23,8 +26,7 @@ def publish_plain(topic: Topic, data: Mapping[str, Any]) -> None:
 
 
 def _listeners(topic: Topic) -> list[int]:
-    webhooks = Webhook.objects.filter(enabled=True).values_list("pk", "topics")
-    return [pk for pk, topics in webhooks if topic in topics]
+    return [webhook.pk for webhook in _ENABLED.all() if topic in webhook.topics]
 
 
 def _queue(listeners: Sequence[int], topic: Topic, messages: Sequence[Mapping[str, Any]]) -> None:

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from benchmarks.browsing import choose_password, join
 from benchmarks.site import wait_for
 from tests.browser.conftest import decide, marked, press, word
+from tests.comments import csv_of
 
 TEXT = "😀 Hello there,\r\nyou are an idiot and so on <script>alert(1)</script>"
 WORST, CALM, THREAT = "You stupid idiot.", "Thanks for the summary.", "I will kill you."
