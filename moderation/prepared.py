@@ -6,7 +6,7 @@ from typing import Any, Generic, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connection
 from django.db.models import Expression, Field, Model, QuerySet
-from django.db.models.query import get_related_populators  # type: ignore[attr-defined]
+from django.db.models.query import get_related_populators
 
 M = TypeVar("M", bound=Model)
 
@@ -18,7 +18,7 @@ class Slot(Expression):
         super().__init__(Field())
         self.name = name
 
-    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, list[Any]]:
+    def as_sql(self, compiler: Any, connection: Any) -> Any:
         return "%s", [self]
 
 
@@ -51,9 +51,11 @@ class Prepared(Generic[M]):
         compiler: Any = self._rows.query.clone().get_compiler(DEFAULT_DB_ALIAS)
         sql, parameters = compiler.as_sql()
         converters = compiler.get_converters([column for column, *_ in compiler.select])
-        populators = get_related_populators(compiler.klass_info, compiler.select, DEFAULT_DB_ALIAS)
+        populators = get_related_populators(  # type: ignore[call-arg]  # The stubs are Django 6's.
+            compiler.klass_info, compiler.select, DEFAULT_DB_ALIAS
+        )
         return compiler, sql, parameters, converters, populators
 
 
-def _adapted(value: object) -> object:
+def _adapted(value: object) -> Any:
     return connection.ops.adapt_datetimefield_value(value) if isinstance(value, datetime) else value

@@ -1,12 +1,15 @@
 """A site behind a proxy, with its files in S3 and its people in an OpenID provider."""
 
+import os
+import subprocess
+
 import boto3
 import pytest
 import requests
 from moto.server import ThreadedMotoServer
 from oidc_provider_mock import run_server_in_thread
 
-from benchmarks.site import wait_for
+from benchmarks.site import TOXMARK, wait_for
 from tests.comments import csv_of
 
 PROXY = {"X-Forwarded-Proto": "https", "X-Forwarded-For": "192.0.2.1"}
@@ -67,6 +70,28 @@ def test_uploads_and_models_live_in_the_bucket(hosted):
         "encoders",
     }
     assert not (site.log.parent / "data/files").exists()
+
+
+if os.environ["DATABASE_URL"]:
+
+    def test_workers_elsewhere_need_only_the_database_redis_and_the_bucket(hosted, tmp_path):
+        site, *_ = hosted
+        queues, elsewhere = ("importing", "scoring"), {"TOXMARK_DATA_DIR": str(tmp_path)}
+        here = [process for queue in queues for process in site.processes_with(queue)]
+        others = [
+            subprocess.Popen([TOXMARK, "process", queue], env=site.environment | elsewhere)
+            for queue in queues
+        ]
+        for process in here:
+            process.suspend()
+        try:
+            assert site.ended(f"uploads/{site.upload(csv_of(['From afar']))}/")["scored"] == 1
+        finally:
+            for process in here:
+                process.resume()
+            for other in others:
+                other.terminate()
+                other.wait()
 
 
 def test_metrics_count_workers_and_backlog(hosted):
