@@ -32,7 +32,10 @@ def last_review_id() -> int:
 
 
 def count_gold_texts(most: int) -> int:
-    return gold_reviews().values("comment__text").distinct()[:most].count()
+    """`most` if there are that many reviews, whose texts would be slow to compare."""
+    if gold_reviews()[most - 1 :].exists():
+        return most
+    return gold_reviews().values("comment__text").distinct().count()
 
 
 def labelled(reviews: QuerySet[Review]) -> Iterator[Labelled]:
