@@ -32,14 +32,14 @@ def measure(bench: Bench) -> None:
 
 def _time_calls(site: Site, texts: list[str], when: str) -> None:
     def predict(text: str) -> None:
-        site.call("POST", "predict/", json={"texts": [text]})
+        [_] = site.post_lightly("/api/v1/predict/", {"texts": [text]})["results"]
 
     def analyze(text: str) -> None:
         fields = {"comment": {"text": text}, "requestedAttributes": {"TOXICITY": {}}}
-        url = f"{site.url}/v1alpha1/comments:analyze"
+        reply = site.post_lightly("/v1alpha1/comments:analyze", fields | {"doNotStore": True})
         # 400 is its answer for a text in another language.
-        if site.request("POST", url, json=fields | {"doNotStore": True}).status_code > 400:
-            raise RuntimeError("The Perspective route failed.")
+        if "error" in reply and reply["error"]["code"] != 400:
+            raise RuntimeError(reply)
 
     calls: dict[str, Callable[[str], None]] = {"POST predict/": predict, "Perspective": analyze}
     timings: dict[str, list[float]] = {name: [] for name in calls}

@@ -1,5 +1,6 @@
 """A real `toxmark serve`, driven over HTTP. The benchmarks and the tests both use it."""
 
+import json
 import os
 import re
 import signal
@@ -8,7 +9,8 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import suppress
+from contextlib import closing, suppress
+from http.client import HTTPConnection
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
@@ -132,6 +134,16 @@ class Site:
         if not response.ok:
             raise RuntimeError(f"{method} {path}: {response.status_code} {response.text}")
         return response.json() if response.content else None
+
+    def post_lightly(self, path: str, fields: object, token: str = "") -> Any:
+        """For timing: `requests` takes milliseconds of its own, on the server's cores."""
+        headers = {
+            "Authorization": f"Token {token or self.key}",
+            "Content-Type": "application/json",
+        }
+        with closing(HTTPConnection(self.url.removeprefix("http://"))) as connection:
+            connection.request("POST", path, json.dumps(fields).encode(), headers)
+            return json.load(connection.getresponse())
 
     def upload(self, content: bytes, **fields: Any) -> int:
         files = {"file": ("comments.csv", content)}

@@ -1,13 +1,9 @@
 """Reviewing, lists, search and the dashboard, on a small site and a large one."""
 
 import gzip
-import json
 from collections.abc import Hashable
-from contextlib import closing
 from functools import partial
-from http.client import HTTPConnection
 from statistics import median, quantiles
-from typing import Any
 
 import requests
 from playwright.sync_api import Browser, Response
@@ -61,18 +57,11 @@ def measure(bench: Bench) -> None:
 
 
 def _moderator(site: Site, name: str) -> Moderator:
-    headers = {"Authorization": f"Token {site.token(name, 'moderator')}"}
-    headers["Content-Type"] = "application/json"
-
-    def post(path: str, fields: object) -> Any:
-        # `requests` would take a fifth of the time, on the cores that the server needs.
-        with closing(HTTPConnection(site.url.removeprefix("http://"))) as connection:
-            connection.request("POST", f"/api/v1/{path}", json.dumps(fields).encode(), headers)
-            return json.load(connection.getresponse())
+    post = partial(site.post_lightly, token=site.token(name, "moderator"))
 
     def review() -> Hashable:
-        comment = post("queue/next/", {})["id"]
-        stored = post("reviews/", {"comment": comment, "spans": [], "decision": "keep"})
+        comment = post("/api/v1/queue/next/", {})["id"]
+        stored = post("/api/v1/reviews/", {"comment": comment, "spans": [], "decision": "keep"})
         return comment, stored["checks"]
 
     return review

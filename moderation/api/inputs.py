@@ -1,3 +1,4 @@
+from functools import cache
 from typing import Any
 
 from django.urls.converters import IntConverter
@@ -20,9 +21,13 @@ class IdConverter(IntConverter):
 
 
 def valid(serializer: type[serializers.Serializer], data: object) -> dict[str, Any]:
-    fields = serializer(data=data)
-    fields.is_valid(raise_exception=True)
-    return fields.validated_data
+    return _shared(serializer).run_validation(data)
+
+
+@cache
+def _shared(serializer: type[serializers.Serializer]) -> serializers.Serializer:
+    """A new one would copy all its fields for each call."""
+    return serializer()
 
 
 def is_id(text: str) -> bool:

@@ -10,13 +10,15 @@ from moderation.errors import Conflict
 from moderation.learning.models import ModelVersion, Run
 from moderation.learning.policy import Policy
 from moderation.nudges import Work, nudge
+from moderation.prepared import Prepared
 
 NEWEST_KEPT = 5
+_LIVE = Prepared(ModelVersion.objects.filter(live=True))
 
 
 def live_version_id() -> int | None:
     """None until a worker has installed the first model."""
-    return ModelVersion.objects.filter(live=True).values_list("pk", flat=True).first()
+    return live.pk if (live := _LIVE.first()) else None
 
 
 @transaction.atomic
@@ -73,7 +75,7 @@ def retire_old_versions() -> None:
 def _lock() -> ModelVersion | None:
     """The live version. Locking the oldest makes two changes take turns, whichever is live."""
     ModelVersion.objects.select_for_update(no_key=True).order_by("pk").first()
-    return ModelVersion.objects.filter(live=True).first()
+    return _LIVE.first()
 
 
 def _switch(version: ModelVersion, **fields: ModelVersion | None) -> None:

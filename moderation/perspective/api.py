@@ -21,6 +21,7 @@ from moderation.learning.models import ModelVersion
 from moderation.perspective.analysis import analyse, unknown_attribute
 from moderation.perspective.errors import Invalid, google_error_response
 from moderation.perspective.messages import AnalyzeRequest, SuggestRequest
+from moderation.prepared import Prepared, Slot
 from moderation.queue.keys import key_of
 from moderation.queue.models import SCORED, UNSCORED, QueueEntry
 from moderation.scoring.live import score_now
@@ -28,6 +29,7 @@ from moderation.scoring.live import score_now
 VERSION = "v1alpha1"
 # Clients give up long before this, and should not leave work queued behind them.
 DEADLINE_SECONDS = 10
+_MODEL = Prepared(ModelVersion.objects.filter(pk=Slot("pk")))
 
 
 class KeyAuthentication(TokenAuthentication):
@@ -77,12 +79,11 @@ class Analyze(_Method):
         if not fields["requestedAttributes"]:
             raise Invalid("Missing requested_attributes", "NO_REQUESTED_ATTRIBUTES")
         scored = score_now([fields["comment"]], DEADLINE_SECONDS)
-        languages = ModelVersion.objects.values_list("languages", flat=True).get(pk=scored["model"])
-        [result] = scored["results"]
+        [version], [result] = _MODEL.all(pk=scored["model"]), scored["results"]
         # A text that the model cannot read gets an error, and needs a person all the more.
         if not fields["doNotStore"] and not result["readable"]:
             self.store(fields)
-        reply = analyse(fields, result, languages)
+        reply = analyse(fields, result, version.languages)
         if not fields["doNotStore"] and result["readable"]:
             self.store(fields)
         return Response(reply)

@@ -34,7 +34,8 @@ class OnnxRuntime:
     def __call__(self, rows: Sequence[Sequence[int]]) -> Outputs:
         # Int8 scales activations over all it is given, so rows run together would shift each
         # other's scores. One row per core is as fast, and needs no padding.
-        emissions, kinds, scores = zip(*self._pool.map(self._run, rows), strict=True)
+        each = self._pool.map(self._run, rows) if len(rows) > 1 else map(self._run, rows)
+        emissions, kinds, scores = zip(*each, strict=True)
         return stack(emissions), stack(kinds), np.concatenate(scores)
 
     def _run(self, row: Sequence[int]) -> list[np.ndarray]:
