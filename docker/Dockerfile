@@ -4,6 +4,8 @@ FROM python:3.11-slim-bookworm
 ARG TORCH_INDEX=""
 ENV PIP_NO_CACHE_DIR=1 PYTHONUNBUFFERED=1 TOXMARK_DATA_DIR=/data HOME=/data
 COPY requirements.lock /source/
+# The lock file pins it.
+# hadolint ignore=DL3013
 RUN pip install ${TORCH_INDEX:+--index-url "$TORCH_INDEX"} "$(grep '^torch==' /source/requirements.lock)"
 
 COPY . /source
