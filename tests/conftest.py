@@ -29,6 +29,14 @@ def pytest_runtest_makereport(item, call):
     return report
 
 
+def pytest_collection_modifyitems(items):
+    # schemathesis gives all its tests one id, and xdist would run only the first of them.
+    for item in items:
+        if getattr(item, "operation_label", None):
+            item._id = item.parent.id.child(item.name)
+    assert len({item.nodeid for item in items}) == len(items)
+
+
 @pytest.fixture(scope="session")
 def tagger():
     return Tagger.load("fast")

@@ -83,6 +83,7 @@ class CommentFilter(filters.FilterSet):
         predicted = Q(GreaterThan(F("entry__kinds").bitand(kind_bits([kind])), 0))
         reviewed = Q(entry__review__model_f1__isnull=False)
         marked = Q(entry__review__spans__icontains=f'"{kind}"')
+        # It changes no result, but has SQLite start from the entries.
         possible = Q(entry__kinds__gt=0) | Q(entry__review__isnull=False)
         return comments.filter(_HAS_ENTRY, possible, marked | (predicted & ~reviewed))
 

@@ -67,8 +67,8 @@ def _lines(text: IO[str]) -> Iterator[_Item]:
 def _items(text: IO[str]) -> Iterator[_Item]:
     number = 0
     try:
-        prefix, source = _place_of_comments(text), _Utf8(text)
-        for number, item in enumerate(ijson.items(_events(source, prefix), prefix), 1):
+        prefix = _place_of_comments(text)
+        for number, item in enumerate(ijson.items(_events(text, prefix), prefix), 1):
             yield number, item, ""
     except (ijson.JSONError, UnicodeError) as error:
         cause = str(error).splitlines()[0]
@@ -78,7 +78,7 @@ def _items(text: IO[str]) -> Iterator[_Item]:
 def _place_of_comments(text: IO[str]) -> str:
     """As an ijson prefix: the array that holds the comments, or "" if the document is one."""
     first_list = None
-    for prefix, event, _ in _events(_Utf8(text), None):
+    for prefix, event, _ in _events(text, None):
         if prefix == "":
             if event == "start_array":
                 return "item"
@@ -93,21 +93,18 @@ def _place_of_comments(text: IO[str]) -> str:
     return first_list or ""
 
 
-def _events(source: "_Utf8", record: str | None) -> Iterator[tuple[str, str, Any]]:
+def _events(text: IO[str], record: str | None) -> Iterator[tuple[str, str, Any]]:
     """What lies at the prefix `record` is to be held in memory whole."""
+    source = _Utf8(text)
     # Large blocks, because a string is scanned from its start again with each.
     tokens = ijson.basic_parse(source, buf_size=2**20, multiple_values=True)
-    for event in ijson.parse(tokens):
-        if len(event[0]) > LONGEST_PATH:
+    for prefix, kind, value in ijson.parse(tokens):
+        if len(prefix) > LONGEST_PATH:
             raise UnreadableFile("The JSON is nested too deeply, or has keys that are too long.")
-        prefix, kind, _ = event
-        if (
-            record is None
-            or not prefix.startswith(record)
-            or (prefix == record and kind != "map_key")
-        ):
+        is_edge = prefix == record and kind != "map_key"
+        if is_edge or record is None or not prefix.startswith(record):
             source.held = 0
-        yield event
+        yield prefix, kind, value
 
 
 class _Utf8:

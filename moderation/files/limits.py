@@ -7,7 +7,7 @@ ROW_CHARACTERS = 10_000_000
 RECORD_CHARACTERS = 50_000_000
 NESTING = 200
 SHEET_ROWS = 1_048_576
-# A workbook of more than this size may unpack to this many times its own. Real ones reach 30.
+# A workbook of more than this size may unpack to this many times its own.
 SMALL_WORKBOOK_BYTES, UNPACKING_RATIO = 50 * 2**20, 100
 # An id or a name. Indexes cannot hold much longer values.
 NAME_CHARACTERS = 255
