@@ -60,7 +60,8 @@ def test_upload_highlight_correct_retrain_export(site, browser, admin):
     admin.get_by_role("link", name="Models").click()
     admin.get_by_role("button", name="Retrain").click()
     expect(admin.get_by_role("progressbar")).to_be_visible()
-    expect(admin.get_by_role("link", name="1: Retrain")).to_be_visible(timeout=300_000)
+    # Training yields to every other test that is running.
+    expect(admin.get_by_role("link", name="1: Retrain")).to_be_visible(timeout=900_000)
     assert "The new model went live." in admin.locator("tbody").first.inner_text()
 
     [span] = wait_for(lambda: next(site.comments(waiting))["prediction"]["spans"])
