@@ -119,7 +119,7 @@ class Site:
 
     def wait_until_healthy(self) -> None:
         def is_healthy() -> bool:
-            with suppress(requests.ConnectionError):
+            with suppress(requests.ConnectionError, requests.Timeout):
                 return requests.get(f"{self.url}/healthz", timeout=60).ok
             return False
 
