@@ -1,5 +1,6 @@
 """Where Toxmark keeps its files."""
 
+import glob
 import hashlib
 import os
 import shutil
@@ -46,8 +47,11 @@ def build_once(
         target.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(f"{target}.lock"):
             if not is_whole(target):
-                shutil.rmtree(target, ignore_errors=True)
-                with TemporaryDirectory(prefix=".staging-", dir=target.parent) as staging:
+                prefix = f".{target.name}.staging-"
+                # A build that was killed leaves its folder behind.
+                for unfinished in (target, *target.parent.glob(f"{glob.escape(prefix)}*")):
+                    shutil.rmtree(unfinished, ignore_errors=True)
+                with TemporaryDirectory(prefix=prefix, dir=target.parent) as staging:
                     (folder := Path(staging, "folder")).mkdir()
                     build(folder)
                     folder.rename(target)

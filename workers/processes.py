@@ -12,8 +12,8 @@ _CELERY = [*_PYTHON, "celery", "--quiet", "--app", "workers.celery"]
 def site_commands(bind: str) -> dict[str, list[str]]:
     return {
         "web": [
-            *_PYTHON, "gunicorn", "moderation.wsgi", "--bind", bind, "--threads", "8",
-            "--log-level", "warning", "--graceful-timeout", "2", "--no-control-socket",
+            *_PYTHON, "gunicorn", "moderation.wsgi", "--bind", bind,
+            "--config", "python:workers.web_server",
         ],
         "scorer": [*_PYTHON, "django", "scorer"],
         SCHEDULER: [*_CELERY, "beat", "--scheduler", "celery.beat:Scheduler"],

@@ -1,10 +1,8 @@
 """Keep a set of child processes running, and stop them all together."""
 
-import ctypes
 import logging
 import signal
 import subprocess
-import sys
 import threading
 import time
 from collections.abc import Mapping, Sequence
@@ -13,9 +11,10 @@ from pathlib import Path
 
 import psutil
 
+from spans_model.orphans import die_with_parent
+
 RESTART_SECONDS = 2
 GRACE_SECONDS = 4
-_PR_SET_PDEATHSIG = 1
 
 logger = logging.getLogger(__name__)
 
@@ -62,12 +61,6 @@ class Supervisor:
             process_group=0,
             preexec_fn=die_with_parent,
         )
-
-
-def die_with_parent() -> None:
-    """Have Linux stop this process even if its parent is killed outright."""
-    if sys.platform == "linux":
-        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
 
 
 def _stop_descendants() -> None:

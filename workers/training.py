@@ -8,7 +8,7 @@ from django.db import connection
 
 from moderation.learning.runs import claim_run, fail_silent_runs, interrupt_run
 from moderation.learning.triggers import start_due_run
-from workers.supervisor import die_with_parent
+from spans_model.orphans import die_with_parent
 
 
 def train_next() -> None:

@@ -14,6 +14,7 @@ from spans_model.artefact import Artefact
 from spans_model.batching import stack
 from spans_model.errors import ModelError
 from spans_model.folders import build_once, cache_folder, checksum
+from spans_model.orphans import die_with_parent
 from spans_model.runtimes import Outputs
 
 GRAPH_FILE = "int8.onnx"
@@ -84,6 +85,7 @@ def _export(artefact: Artefact, folder: Path) -> None:
             capture_output=True,
             text=True,
             check=False,
+            preexec_fn=die_with_parent,
         )
     if child.returncode:
         cause = child.stderr.strip().rpartition("\n")[2] or f"exit status {child.returncode}"

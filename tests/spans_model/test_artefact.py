@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from spans_model import ModelError, Tagger
 from spans_model.artefact import Artefact, locate
+from spans_model.folders import build_once
 
 
 @pytest.fixture
@@ -46,3 +47,11 @@ def test_a_changed_base_encoder_is_refused_and_not_cached(tmp_path, monkeypatch)
             lambda to: shutil.copytree(real, to, dirs_exist_ok=True)
         )
     assert not list(tmp_path.rglob("*.safetensors"))
+
+
+def test_a_build_clears_away_what_a_killed_one_left(tmp_path):
+    stagings = []
+    target = build_once(tmp_path / "graph[1]", lambda to: stagings.append(to.parent))
+    target.rename(stagings[0])
+    build_once(target, lambda to: (to / "file").touch())
+    assert [path for path in tmp_path.iterdir() if path.is_dir()] == [target]

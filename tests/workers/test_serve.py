@@ -1,20 +1,32 @@
 """Whole sites: real processes, database and broker."""
 
+import socket
 import threading
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import psutil
 import pytest
 import requests
 
 from benchmarks.site import free_port, kill_all, wait_for
+from spans_model.artefact import Artefact
+from spans_model.folders import cache_folder
 from tests.comments import community_review, community_texts, csv_of
 
 
 def survivors(processes):
-    _, alive = psutil.wait_procs(processes, timeout=5)
-    return [process for process in alive if process.status() != psutil.STATUS_ZOMBIE]
+    """The command lines of those that still run after a few seconds."""
+    with suppress(TimeoutError):
+        wait_for(lambda: not any(map(command_line, processes)), 5)
+    return list(filter(None, map(command_line, processes)))
+
+
+def command_line(process):
+    with suppress(psutil.NoSuchProcess):  # A zombie raises it too.
+        return process.is_running() and process.cmdline()
 
 
 class TestRunningSite:
@@ -85,6 +97,18 @@ def test_ctrl_c_stops_every_process_and_a_restart_keeps_the_data(new_site):
 
         with site:
             assert site.ended(f"uploads/{upload}/")["state"] == "done"
+
+
+def test_no_process_outlives_a_killed_server_however_busy(new_site, tmp_path):
+    # With the encoder but no graph, one process starts another to export it.
+    Artefact.read("fast").config.base.fetch()
+    (tmp_path / "encoders").symlink_to(cache_folder() / "encoders")
+    with new_site(TOXMARK_CACHE_DIR=str(tmp_path)) as site, site:
+        address = urlsplit(site.url)
+        with socket.create_connection((address.hostname, address.port)) as slow_client:
+            slow_client.sendall(b"GET /healthz HTTP/1.1\r\n")
+            site.call("GET", "uploads/")
+            wait_for(lambda: site.processes_with("spans_model.runtimes.export"))
             processes = site.processes()
             site.process.kill()
             assert survivors(processes) == []
