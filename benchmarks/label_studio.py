@@ -3,7 +3,7 @@
 import os
 import subprocess
 from collections.abc import Callable, Hashable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -14,7 +14,7 @@ import requests
 from benchmarks.bench import Bench, report, seconds, write_export
 from benchmarks.browsing import PASSWORD
 from benchmarks.crowd import MODERATORS, Pace, time_crowd
-from benchmarks.site import free_port, wait_for
+from benchmarks.site import free_port, wait_for_page
 
 # More would take it many minutes.
 MOST_ROWS = 100_000
@@ -63,11 +63,6 @@ def _running(bench: Bench) -> Iterator[Callable[[str], Call]]:
     """Gives a function that adds a user, and returns one that calls the API as them."""
     url = f"http://127.0.0.1:{(port := free_port())}"
 
-    def is_up() -> bool:
-        with suppress(requests.ConnectionError):
-            return requests.get(f"{url}/health", timeout=60).ok
-        return False
-
     def sign_up(name: str) -> Call:
         (http := requests.Session()).get(page := f"{url}/user/signup/")
         fields = {"email": f"{name}@example.org", "password": PASSWORD, "how_find_us": "Other"}
@@ -86,7 +81,7 @@ def _running(bench: Bench) -> Iterator[Callable[[str], Call]]:
         quiet = subprocess.DEVNULL
         server = subprocess.Popen(command, env=environment, stdout=quiet, stderr=quiet)
         try:
-            wait_for(is_up, 600, pause=1)
+            wait_for_page(f"{url}/health")
             yield sign_up
         finally:
             server.kill()

@@ -30,6 +30,15 @@ def wait_for(probe: Callable[[], T | None], seconds: float = 120, pause: float =
     return result
 
 
+def wait_for_page(url: str) -> None:
+    def answers() -> bool:
+        with suppress(requests.ConnectionError, requests.Timeout):
+            return requests.get(url, timeout=60).ok
+        return False
+
+    wait_for(answers, 600, pause=0.2)
+
+
 def free_port() -> str:
     with socket.create_server(("127.0.0.1", 0)) as listener:
         return str(listener.getsockname()[1])
@@ -118,12 +127,7 @@ class Site:
             return 0
 
     def wait_until_healthy(self) -> None:
-        def is_healthy() -> bool:
-            with suppress(requests.ConnectionError, requests.Timeout):
-                return requests.get(f"{self.url}/healthz", timeout=60).ok
-            return False
-
-        wait_for(is_healthy, 300, pause=0.2)
+        wait_for_page(f"{self.url}/healthz")
 
     def request(self, method: str, path: str, **options: Any) -> requests.Response:
         url = path if path.startswith("http") else f"{self.url}/api/v1/{path}"

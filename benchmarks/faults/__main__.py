@@ -6,6 +6,7 @@ import random
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from itertools import product
 from pathlib import Path
 from shutil import rmtree
@@ -42,10 +43,13 @@ def carry_out(production: bool, trials: list[Trial]) -> int:
     passed = 0
     while trials:
         folder, problem = Path(mkdtemp(prefix="toxmark-faults-")), ""
-        with rig(folder, production) as site:
+        with ExitStack() as stack:
+            site = None
             while trials and not problem:
                 trial, started = trials.pop(), time.monotonic()
                 try:
+                    # A site that does not start fails one trial, not all that it was given.
+                    site = site or stack.enter_context(rig(folder, production))
                     site.try_fault(*trial)
                     passed += 1
                 except Exception as error:
@@ -62,7 +66,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--count", type=int, default=100)
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--sites", type=int, default=3, help="At once, for each set-up.")
+    parser.add_argument("--sites", type=int, default=2, help="At once, for each set-up.")
     parser.add_argument("--faults", nargs="+", choices=FAULTS, default=list(FAULTS))
     parser.add_argument("--phases", nargs="+", choices=PHASES, default=list(PHASES))
     arguments = parser.parse_args()
