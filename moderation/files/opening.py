@@ -17,13 +17,12 @@ from moderation.files.delimited import read_delimited
 from moderation.files.json_records import is_json, read_json
 from moderation.files.table import Table, UnreadableFile
 
-# Not Windows-1250: the detector takes too many Western files for it.
 ENCODINGS = [
-    "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1251", "cp1252", "cp1253",
-    "cp1254", "cp1255", "cp1256", "cp932", "cp949", "gb18030", "big5hkscs",
+    "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1250", "cp1251", "cp1252",
+    "cp1253", "cp1254", "cp1255", "cp1256", "cp932", "cp949", "gb18030", "big5hkscs", "mac-roman",
 ]  # fmt: skip
-# On fewer, it would take some for Mac Roman too.
-LINES_TO_TELL_MAC_ROMAN = 20
+# On equal terms, these would win some Western files.
+HANDICAPS = {"cp1250": 0.5, "mac-roman": 0.99}
 BLOCK_BYTES = 2**16
 SAMPLED_LINES = 200
 _OTHER_FORMATS = {
@@ -62,12 +61,7 @@ def _table(stream: IO[bytes], text_column: str) -> Table:
         if head.startswith(start):
             raise UnreadableFile(f"The file is {name}. Save it as CSV, XLSX or JSON.")
 
-    sample = _sample(stream)
-    possible = ENCODINGS + ["mac-roman"] * (len(sample.splitlines()) >= LINES_TO_TELL_MAC_ROMAN)
-    encoding = chardet.detect(
-        sample, include_encodings=possible, no_match_encoding=None, max_bytes=2**24
-    )["encoding"]
-    if encoding is None:
+    if (encoding := _encoding(_sample(stream))) is None:
         raise UnreadableFile("The file is binary, or in an unknown encoding. Save it in UTF-8.")
     stream.seek(0)
     # A byte that cannot be read becomes a surrogate, and so one row's problem.
@@ -79,6 +73,19 @@ def _table(stream: IO[bytes], text_column: str) -> Table:
         return read_delimited(text, text_column)
     except UnicodeError as error:
         raise UnreadableFile("The file is cut short in the middle of a character.") from error
+
+
+def _encoding(sample: bytes) -> str | None:
+    guesses = chardet.detect_all(
+        sample,
+        ignore_threshold=True,
+        max_bytes=2**24,
+        compat_names=False,
+        include_encodings=ENCODINGS,
+        no_match_encoding=None,
+    )
+    best = max(guesses, key=lambda g: g["confidence"] * HANDICAPS.get(g["encoding"] or "", 1))
+    return best["encoding"]
 
 
 def _sample(stream: IO[bytes]) -> bytes:

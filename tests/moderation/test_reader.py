@@ -286,6 +286,9 @@ def test_a_time_is_read_for_certain_or_not_at_all(times, first):
     [
         ("mac-roman", "You’re a naïve fool – “honestly”"),
         ("cp1252", "You’re a naïve fool – “honestly”"),
+        ("cp1252", "Café crème, naïve"),
+        ("cp1250", "Jesteś głupi, nie mogę tego czytać"),
+        ("cp1250", "Ty jsi úplně blbý, přečti si ten článek"),
         ("cp1251", "Ты полный идиот"),
         ("cp1254", "Sen gerçekten aptalsın, değil mi"),
         ("cp1256", "شكرا على المقال"),
@@ -293,6 +296,7 @@ def test_a_time_is_read_for_certain_or_not_at_all(times, first):
         ("gb18030", "谢谢你的文章"),
     ],
 )
-def test_what_excel_saves_in_other_countries_and_on_a_mac(encoding, text):
-    rows = [["id", "text"], *([str(number), text] for number in range(20))]
-    assert texts_of(table(rows, ",").encode(encoding)) == [text] * 20
+@pytest.mark.parametrize("count", [2, 20])
+def test_what_excel_saves_in_other_countries_and_on_a_mac(encoding, text, count):
+    rows = [["id", "text"], *([str(number), text] for number in range(count))]
+    assert texts_of(table(rows, ",").encode(encoding)) == [text] * count
