@@ -9,6 +9,7 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.db.models.lookups import GreaterThan
 from django.utils import timezone
 
+from moderation.accounts.models import User
 from moderation.api.inputs import LARGEST_ID
 from moderation.comments.models import WHEN, Comment
 from moderation.comments.search import containing
@@ -63,7 +64,7 @@ class CommentFilter(filters.FilterSet):
     kind = filters.ChoiceFilter(method="by_kind", label="Kind", choices=KIND_CHOICES)
     upload = IdFilter(method="by_upload", label="Upload")
     source = IdFilter("entry__source_key", label="Source")
-    moderator = filters.CharFilter("entry__review__moderator__username", label="Moderator")
+    moderator = filters.CharFilter(method="by_moderator", label="Moderator")
     corrected = filters.BooleanFilter(method="by_correction", label="Model was corrected")
     min_score = _score("Lowest score", "gte")
     max_score = _score("Highest score", "lte")
@@ -83,14 +84,20 @@ class CommentFilter(filters.FilterSet):
         predicted = Q(GreaterThan(F("entry__kinds").bitand(kind_bits([kind])), 0))
         reviewed = Q(entry__review__model_f1__isnull=False)
         marked = Q(entry__review__spans__icontains=f'"{kind}"')
-        # It changes no result, but has SQLite start from the entries.
-        possible = Q(entry__kinds__gt=0) | Q(entry__review__isnull=False)
+        # It changes no result, but rules out most entries before any join.
+        possible = predicted | Q(entry__review__isnull=False)
         return comments.filter(_HAS_ENTRY, possible, marked | (predicted & ~reviewed))
 
     def by_upload(self, comments: Comments, name: str, upload: int) -> Comments:
         matched = Match.objects.filter(upload=upload).values("comment")
         own = Q(upload=upload)
         return comments.filter(own | Q(pk__in=matched) if matched.exists() else own)
+
+    def by_moderator(self, comments: Comments, name: str, username: str) -> Comments:
+        # Adding 0 hides the index, through which SQLite would visit all their reviews for one page.
+        by = comments.alias(by=F("entry__review__moderator") + 0)
+        person = User.objects.filter(username=username).first()
+        return by.filter(entry__review__isnull=False, by=person.pk) if person else comments.none()
 
     def by_correction(self, comments: Comments, name: str, corrected: bool) -> Comments:
         return comments.filter(**{f"entry__review__model_f1{'__lt' if corrected else ''}": 1})

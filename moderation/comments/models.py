@@ -1,13 +1,29 @@
+from typing import Any
+
 from django.db import models
-from django.db.models import Q
+from django.db.models import Func, Q
 from django.db.models.functions import Coalesce
-from django.db.models.lookups import IsNull
+from django.db.models.lookups import GreaterThan, IsNull
 from django.utils import timezone
 
 from moderation.files.limits import NAME_CHARACTERS
 
 # When it was written, or if that is unknown, received.
 WHEN = Coalesce("time", "received_at")
+
+
+class ExtraBytes(Func):
+    """How many more bytes than characters a text has in UTF-8."""
+
+    template = "(octet_length(%(expressions)s) - length(%(expressions)s))"
+    output_field = models.IntegerField()
+
+    def as_sqlite(self, compiler: Any, connection: Any, **options: Any) -> Any:
+        template = "(length(CAST(%(expressions)s AS BLOB)) - length(%(expressions)s))"
+        return self.as_sql(compiler, connection, template=template, **options)
+
+
+BEYOND_ASCII = Q(GreaterThan(ExtraBytes("text"), 0))
 
 
 class Source(models.Model):
@@ -49,6 +65,7 @@ class Comment(models.Model):
             models.Index(fields=["outside_id", "source"], name="comment_by_outside_id"),
             # Always true. It keeps SQLite from visiting all comments in this order for other ends.
             models.Index(WHEN, condition=Q(IsNull(WHEN, False)), name="comment_by_time"),
+            models.Index(ExtraBytes("text"), condition=BEYOND_ASCII, name="comment_beyond_ascii"),
             models.Index(
                 fields=["edit_of"], condition=Q(edit_of__isnull=False), name="comment_edits"
             ),

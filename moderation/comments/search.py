@@ -5,8 +5,9 @@ import re
 from django.db import connection, transaction
 from django.db.models import BooleanField, Q, QuerySet
 from django.db.models.expressions import RawSQL
+from django.db.models.lookups import GreaterThanOrEqual
 
-from moderation.comments.models import Comment
+from moderation.comments.models import BEYOND_ASCII, Comment, ExtraBytes
 
 CHUNK_COMMENTS = 500
 MERGED_PAGES = 200
@@ -21,7 +22,7 @@ def containing(query: str) -> Q:
     terms = [phrase or word for phrase, word in _TERM.findall(query)][:MOST_WORDS]
     # Emoji, punctuation and scripts without spaces are not words to either index.
     words = [term for term in terms if _WORD.search(term) and max(term) < "\u0e00"]
-    found = Q(*(Q(text__contains=term) for term in terms if term not in words))
+    found = Q(*(_verbatim(term) for term in terms if term not in words))
     if not words:
         return found
     if connection.vendor == "postgresql":
@@ -33,6 +34,15 @@ def containing(query: str) -> Q:
     # One list of ids: with an OR, SQLite would read every comment.
     sql = f"SELECT rowid FROM comment_search WHERE comment_search MATCH %s UNION ALL {recent_sql}"
     return found & Q(pk__in=RawSQL(sql, [phrases, *values]))
+
+
+def _verbatim(term: str) -> Q:
+    found = Q(text__contains=term)
+    if term.isascii():
+        return found
+    # It changes no result, but an index then rules out most texts unread.
+    extra = len(term.encode()) - len(term)
+    return Q(BEYOND_ASCII, GreaterThanOrEqual(ExtraBytes("text"), extra), found)
 
 
 def index_more() -> bool:

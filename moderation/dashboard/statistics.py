@@ -40,10 +40,13 @@ def statistics() -> Figures:
 
 
 def _waiting_by_version() -> dict[int, int]:
-    # A count for each version is twice as quick as one that groups them.
+    # Counting all is quickest, and as a rule the newest version has scored nearly all.
     entries = QueueEntry.objects.filter(WAITING)
     in_use = ModelVersion.objects.filter(Exists(entries.filter(scored_by=OuterRef("pk"))))
-    return {pk: entries.filter(scored_by=pk).count() for (pk,) in in_use.values_list("pk")}
+    if not (versions := sorted(in_use.values_list("pk", flat=True))):
+        return {}
+    counts = {pk: entries.filter(scored_by=pk).count() for pk in versions[:-1]}
+    return counts | {versions[-1]: max(entries.count() - sum(counts.values()), 0)}
 
 
 def _by_day(tallies: Sequence[Tally], backlog: int) -> list[Figures]:

@@ -2,7 +2,7 @@ from django.db.models import F
 
 from moderation.dashboard.statistics import statistics
 from moderation.dashboard.tallies import DAY, store_next_tally
-from moderation.models import Comment, Review, Tally
+from moderation.models import Comment, ModelVersion, QueueEntry, Review, Tally
 from moderation.reviews.submitting import submit_review
 from spans_model import Span
 from tests.comments import waiting
@@ -25,3 +25,10 @@ def test_stored_tallies_change_no_figure(api, person, version):
     days = [(day["reviews"], day.get("f1"), day.get("review_seconds")) for day in before["by_day"]]
     assert days[-5::2] == [(1, 0, 1), (2, 1, 2), (3, 0, 3)]
     assert before["by_version"][0]["unchanged"] == 2 / 6
+
+
+def test_the_backlog_is_split_by_the_version_that_scored_it(version):
+    ids = list(waiting(version, {f"text {number}": 0.5 for number in range(5)}).values())
+    newer = ModelVersion.objects.create(name="newer", recipe={})
+    QueueEntry.objects.filter(pk__in=ids[:2]).update(scored_by=newer)
+    assert [row["backlog"] for row in statistics()["by_version"]] == [3, 2]

@@ -35,6 +35,8 @@ def test_search(api, version, is_indexed):
         '"utter fool"': [FOOL],
         "🔪": [KNIFE],
         "白痴": [CHINESE],
+        "白痴吗": [CHINESE],
+        "🔪🔪": [],
         "%": [KNIFE],
         "fool\" OR (NEAR* '; --": [],
     }
@@ -66,6 +68,7 @@ def test_filters(api, person, version):
         ({"kind": "profanity"}, [FOOL]),
         ({"kind": "insult"}, [CHINESE]),
         ({"moderator": "lead"}, [CALM]),
+        ({"moderator": "nobody"}, []),
         ({"corrected": "true"}, [FOOL]),
         ({"corrected": "false"}, [CALM]),
         ({"min_score": 0.5, "max_score": 0.8}, [KNIFE]),
