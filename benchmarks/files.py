@@ -19,21 +19,23 @@ def measure(bench: Bench) -> None:
             is_compared = bench.label_studio and rows == min(MOST_ROWS, bench.comments)
             peer = label_studio.time_files(bench, file, rows) if is_compared else {}
 
-            taken, peak = _watched(site, "importing", partial(_import, site, file))
+            taken, peak = _watched(site, "importing", partial(_import, site, file, rows))
             report(f"{rows:,} rows: import", rows / taken, "/s", peer.get("import"))
             report(f"{rows:,} rows: importing worker", peak, "MB")
             for name in ("csv", "jsonl", *(["xlsx"] if rows < MOST_ROWS else [])):
                 taken, peak = _watched(site, "moderation.wsgi", partial(_export, site, name))
                 report(f"{rows:,} rows: export as {name}", taken, "s", peer.get("export"))
             report(f"{rows:,} rows: web process", peak, "MB")
-            wait_for(lambda: site.call("GET", "uploads/1/")["scored"])
             report(f"{rows:,} rows: scoring worker", _memory_mb(site, "scoring"), "MB")
             if rows <= MOST_ROWS:
                 _back_up_and_restore(site, rows)
 
 
-def _import(site: Site, file: Path) -> None:
+def _import(site: Site, file: Path, rows: int) -> None:
+    started = time.perf_counter()
     path = f"uploads/{site.upload(file.read_bytes(), source='benchmark')}/"
+    wait_for(lambda: site.call("GET", path)["scored"], 3600, 0.1)
+    report(f"{rows:,} rows: first highlight", time.perf_counter() - started, "s")
     wait_for(lambda: site.call("GET", path)["state"] not in ("queued", "importing"), 3600, 0.1)
 
 

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 from statistics import median, quantiles
 
+from benchmarks import detoxify
 from benchmarks.bench import Bench, each_of, report
 from benchmarks.scoring import as_file
 from benchmarks.site import Site, wait_for
@@ -15,8 +16,10 @@ CALLS = 500
 
 def measure(bench: Bench) -> None:
     texts = bench.texts()
+    baseline = 1e3 * median(detoxify.seconds_for([text] for text in texts[:CALLS]))
+    report("Detoxify, idle and with no HTTP: median", baseline, "ms")
     with bench.site() as site:
-        _time_calls(site, texts[:CALLS], "idle")
+        _time_calls(site, texts[:CALLS], "idle", baseline)
 
         gold = read_rows((bench.data / "code_review/stream.csv").read_bytes())[:2_000]
         rows = ({"text": row.text, "spans": json.loads(row.columns["spans"])} for row in gold)
@@ -24,13 +27,13 @@ def measure(bench: Bench) -> None:
         run = f"runs/{site.call('POST', 'runs/', json={'kind': 'retrain'})['id']}/"
         wait_for(lambda: site.call("GET", run)["losses"], pause=1)
         upload = site.upload(as_file([f"{text} {n}" for n in range(50) for text in texts]))
-        _time_calls(site, texts[CALLS : 2 * CALLS], "under load")
+        _time_calls(site, texts[CALLS : 2 * CALLS], "under load", baseline)
         states = [site.call("GET", path)["state"] for path in (run, f"uploads/{upload}/")]
         if states != ["running", "scoring"]:
             raise RuntimeError(f"The load ended before the calls did: {states}")
 
 
-def _time_calls(site: Site, texts: list[str], when: str) -> None:
+def _time_calls(site: Site, texts: list[str], when: str, baseline: float) -> None:
     def predict(text: str) -> None:
         [_] = site.post_lightly("/api/v1/predict/", {"texts": [text]})["results"]
 
@@ -48,5 +51,5 @@ def _time_calls(site: Site, texts: list[str], when: str) -> None:
             timings[name] += each_of(call, [text])
             time.sleep(0.01)
     for name, own in timings.items():
-        report(f"{name}, {when}: median", 1e3 * median(own), "ms")
+        report(f"{name}, {when}: median", 1e3 * median(own), "ms", baseline)
         report(f"{name}, {when}: 99th percentile", 1e3 * quantiles(own, n=100)[-1], "ms")

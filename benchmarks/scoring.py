@@ -7,12 +7,12 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from statistics import median
 
-from benchmarks.bench import CODE_REVIEW, NEWS, Bench, each_of, report, seconds
+from benchmarks import detoxify
+from benchmarks.bench import CODE_REVIEW, NEWS, Bench, report, seconds
 from benchmarks.site import Site, wait_for
 from spans_model import Tagger
 
-DETOXIFY = "unitary/toxic-bert"
-# It takes a hundred times as long as the rest, so it is timed on a part of each file.
+# Detoxify takes a hundred times as long as the rest, so it is timed on a part of each file.
 EVERY_NTH_BATCH = 6
 FEW = 20
 
@@ -48,20 +48,9 @@ def as_file(texts: list[str]) -> bytes:
 
 
 def _detoxify_rate(texts: list[str]) -> float:
-    """Through transformers, in float32, in batches of 32 in file order. Loading is not timed."""
-    import torch
-    from transformers import AutoModelForSequenceClassification, AutoTokenizer
-
-    tokenizer = AutoTokenizer.from_pretrained(DETOXIFY)
-    model = AutoModelForSequenceClassification.from_pretrained(DETOXIFY, dtype=torch.float32).eval()
-
-    @torch.inference_mode()
-    def score(batch: list[str]) -> None:
-        model(**tokenizer(batch, padding=True, truncation=True, return_tensors="pt"))
-
-    score(texts[:2])
+    """In batches of 32 in file order."""
     batches = [texts[first : first + 32] for first in range(0, len(texts), 32 * EVERY_NTH_BATCH)]
-    return sum(map(len, batches)) / sum(each_of(score, batches))
+    return sum(map(len, batches)) / sum(detoxify.seconds_for(batches))
 
 
 def _predict_in_hundreds(site: Site, texts: list[str]) -> None:

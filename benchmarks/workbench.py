@@ -41,16 +41,16 @@ _STOPWATCH = """() => {
 
 
 def measure(bench: Bench) -> None:
-    peer = label_studio.time_reviewing(bench) if bench.label_studio else None
+    pace, pages = label_studio.time_reviewing(bench) if bench.label_studio else (None, {})
     for comments in sorted({2_000, bench.comments}):
         with bench.site(comments) as site:
             name = f"{comments:,} comments"
             crowd = [_moderator(site, f"moderator{number}") for number in range(MODERATORS)]
-            time_crowd(name, crowd, 100, peer)
+            time_crowd(name, crowd, 100, pace)
             with chromium() as browser:
                 _time_the_review_page(site, browser, name)
                 cookies = join(site, browser, "reader", "admin").context.cookies()
-            _time_pages(site, {each["name"]: each["value"] for each in cookies}, name)
+            _time_pages(site, {each["name"]: each["value"] for each in cookies}, name, pages)
             _time_changes(site, name)
             web = site.processes_with("moderation.wsgi")[-1]
             report(f"{name}: web process, PSS", web.memory_full_info().pss / 1e6, "MB")
@@ -86,12 +86,12 @@ def _time_the_review_page(site: Site, browser: Browser, name: str) -> None:
     report(f"{name}: the page's scripts, gzipped", packed / 1e3, "KB")
 
 
-def _time_pages(site: Site, cookies: dict[str, str], name: str) -> None:
+def _time_pages(site: Site, cookies: dict[str, str], name: str, peer: dict[str, float]) -> None:
     def get(path: str) -> None:
         requests.get(f"{site.url}/{path}", cookies=cookies, timeout=60).raise_for_status()
 
     for path in PAGES:
-        report(f"{name}: /{path}", 1e3 * seconds(partial(get, path), 3), "ms")
+        report(f"{name}: /{path}", 1e3 * seconds(partial(get, path), 3), "ms", peer.get(path))
 
 
 def _time_changes(site: Site, name: str) -> None:
