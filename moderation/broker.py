@@ -8,6 +8,8 @@ from typing import Any
 from kombu.transport import filesystem
 from kombu.utils.json import dumps
 
+LONGEST_WAIT_SECONDS = 0.2
+
 
 class Channel(filesystem.Channel):
     # Fanout alone needs the shared routing files, which Kombu can also read half written.
@@ -30,3 +32,7 @@ class Channel(filesystem.Channel):
 
 class Transport(filesystem.Transport):
     Channel = Channel
+
+    def drain_events(self, connection: Any, timeout: float = 1, **kwargs: Any) -> None:
+        # Celery waits here twice, for two seconds each, before it heeds a signal to stop.
+        super().drain_events(connection, timeout=min(timeout, LONGEST_WAIT_SECONDS))
