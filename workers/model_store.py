@@ -101,11 +101,22 @@ def read_last_good_version() -> tuple[ModelVersion, Artefact]:
 def prune_versions() -> None:
     """Delete old versions' weights and graphs. Their rows stay, as predictions refer to them."""
     retire_old_versions()
-    for version in ModelVersion.objects.filter(pruned=True).exclude(folder=""):
-        with suppress(ModelError):  # An earlier attempt got as far as the weights.
-            shutil.rmtree(graph_folder(read_version(version)), ignore_errors=True)
+    if not (retired := list(ModelVersion.objects.filter(pruned=True).exclude(folder=""))):
+        return
+    # Versions with the same weights share a graph.
+    for graph in _graphs_of(retired) - _graphs_of(ModelVersion.objects.filter(pruned=False)):
+        shutil.rmtree(graph, ignore_errors=True)
+    for version in retired:
         _delete(version.folder, artefact.FILES)
         ModelVersion.objects.filter(pk=version.pk).update(folder="")
+
+
+def _graphs_of(versions: Iterable[ModelVersion]) -> set[Path]:
+    graphs = set()
+    for version in versions:
+        with suppress(ModelError):  # It is damaged, or an earlier pruning got as far as its files.
+            graphs.add(graph_folder(read_version(version)))
+    return graphs
 
 
 def _install_first_model() -> None:

@@ -12,6 +12,8 @@ from moderation.models import ModelVersion, Run
 from moderation.reviews.held_out import is_held_out
 from moderation.reviews.submitting import submit_review
 from spans_model import Span, Tagger
+from spans_model.artefact import Artefact
+from spans_model.runtimes.cpu import graph_folder
 from spans_model.training import fine_tuning
 from tests.comments import community_review, community_texts, csv_of, imported, waiting
 from workers.model_store import live_version, prune_versions, read_version, save_version
@@ -131,3 +133,18 @@ def test_pruning_spares_the_live_model_its_rollback_target_and_the_newest():
     with pytest.raises(Conflict, match="pruned"):
         make_live(trained[0])
     assert live_version() == trained[2]
+
+
+def test_pruning_leaves_a_graph_that_a_kept_version_shares(tmp_path, monkeypatch):
+    shipped = read_version(live_version())
+    other = Artefact(shipped.config, {name: 2 * each for name, each in shipped.weights.items()})
+    for model in (other, *[shipped] * 6):
+        save_version(model, name="new", last_review=1)
+    monkeypatch.setenv("TOXMARK_CACHE_DIR", str(tmp_path))
+    for model in (other, shipped):
+        graph_folder(model).mkdir(parents=True)
+
+    prune_versions()
+
+    assert ModelVersion.objects.filter(pruned=True).count() == 2
+    assert (graph_folder(other).exists(), graph_folder(shipped).exists()) == (False, True)
