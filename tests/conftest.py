@@ -29,7 +29,10 @@ def pytest_runtest_makereport(item, call):
     return report
 
 
+@pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(items):
+    # The quick tests go last, so that no core waits idle for one slow test to end.
+    items.sort(key=lambda item: item.path.parent.name == "moderation")
     # schemathesis gives all its tests one id, and xdist would run only the first of them.
     for item in items:
         if getattr(item, "operation_label", None):
