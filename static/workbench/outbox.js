@@ -46,7 +46,8 @@ export class Outbox {
 
   add(action) {
     this.#actions.value = [...this.actions, { ...action, id: Math.random() }];
-    this.flush();
+    // The next comment is drawn first: a server on this machine would compete for the processor.
+    setTimeout(() => this.flush());
   }
 
   async flush() {
