@@ -204,7 +204,9 @@ CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = True
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
-CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+# No limit: an acknowledgement that fails would use up a worker's one slot for good. The solo
+# pool fetches nothing while it runs a task, so no worker hoards messages.
+CELERY_WORKER_PREFETCH_MULTIPLIER = 0
 
 LOGGING = {
     "version": 1,

@@ -21,7 +21,7 @@ FRAGILE = {
 
 class Rig:
     def __init__(self, site: Site, services: Services | None) -> None:
-        self.client, self._services = Client(site), services
+        self.client, self.services = Client(site), services
         site.wait_until_healthy()
         self.client.call("PATCH", "policy/", json=NO_AUTOMATIC_RUNS | {"second_review_percent": 0})
 
@@ -30,7 +30,7 @@ class Rig:
         client, chooser = self.client, random.Random(f"{fault} {phase} {seed}")
         [live] = [version["id"] for version in client.call("GET", "models/") if version["live"]]
         with PHASES[phase](client, chooser):
-            FAULTS[fault](Scene(client, self._services, phase, chooser))
+            FAULTS[fault](Scene(client, self.services, phase, chooser))
         client.wait_for_backlog()
         client.site.wait_until_healthy()
         client.check_everything_is_there_once()

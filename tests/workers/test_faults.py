@@ -3,6 +3,8 @@
 import json
 import os
 import random
+import signal
+import time
 from collections import Counter
 
 import pytest
@@ -11,6 +13,7 @@ from benchmarks.composed_site import CONTAINERS
 from benchmarks.faults.client import SCORED_TEXTS
 from benchmarks.faults.phases import sentences
 from benchmarks.faults.trial import rig
+from benchmarks.site import wait_for
 
 IS_PRODUCTION = bool(os.environ["DATABASE_URL"])
 TRIALS = [
@@ -47,6 +50,27 @@ if IS_PRODUCTION:
         ]
         assert len(shares) == 2
         assert Counter(shares[0] + shares[1]) == Counter(texts)
+
+    def test_a_worker_that_ends_a_task_while_redis_is_down_takes_work_again(running):
+        client, redis = running.client, running.services.redis
+
+        def follow(texts):
+            path = f"uploads/{client.upload(texts)}/"
+            return lambda: client.call("GET", path)["state"]
+
+        def import_through_an_outage():
+            state = follow(["The same again"] * 10_000)
+            wait_for(lambda: state() != "queued", pause=0.01)
+            redis.stop(signal.SIGKILL)
+            wait_for(lambda: state() != "importing")
+            time.sleep(1)
+            redis.start()
+
+        # Twice, because Celery lowers its prefetch limit when it connects again.
+        import_through_an_outage()
+        import_through_an_outage()
+        state = follow(["After the outages"])
+        assert wait_for(lambda: state() == "done", 60)
 
 
 @pytest.mark.parametrize(("fault", "phase"), TRIALS)
