@@ -49,6 +49,8 @@ def import_next() -> bool:
     except UnreadableFile as error:
         _stop(upload, Upload.State.FAILED, str(error))
     except FileNotFoundError:
+        if upload.file and upload.file.storage.exists(upload.file.name):
+            raise  # tempfile raises it too, on a full disk.
         _stop(upload, Upload.State.FAILED, "The worker cannot find the file in its storage.")
     except _Lost:
         pass

@@ -225,3 +225,18 @@ def test_a_file_that_crashes_the_reader_holds_up_no_other(monkeypatch):
         patch.setattr(importing, "write_chunk", lambda *_: 1 / 0)
         assert imported(csv_of("a")).state == "failed"
     assert imported(csv_of("b")).state == "scoring"
+
+
+def test_only_a_file_that_is_really_gone_fails_its_upload(monkeypatch, tmp_path):
+    upload = receive(csv_of(["Hello"]))
+    with monkeypatch.context() as patch, pytest.raises(FileNotFoundError):
+        patch.setattr("tempfile.tempdir", str(tmp_path / "unusable"))
+        importing.import_next()
+    upload.refresh_from_db()
+    assert upload.state == Upload.State.IMPORTING
+
+    Upload.objects.update(claimed_until=timezone.now())
+    default_storage.delete(upload.file.name)
+    importing.import_next()
+    upload.refresh_from_db()
+    assert upload.state == Upload.State.FAILED
